@@ -2,11 +2,11 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, watch } from 'node:fs';
+import { readdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { ensureChromium, ensurePackages, ensureRust, TARGET } from './setup.js';
 import { attempt, main, root, run, runTool } from './shell.js';
-import { buildWasm, wasmFile } from './wasm.js';
+import { buildWasm } from './wasm.js';
 
 const [name, ...args] = process.argv.slice(2);
 
@@ -22,7 +22,7 @@ async function start() {
 }
 
 async function dev() {
-  buildWasm({ optimise: false, names: ['full'] });
+  buildWasm({ optimise: false, names: ['studio'] });
   const [{ createServer }, { devConfig }] = await Promise.all([import('vite'), import('./bundle.js')]);
   const server = await createServer({
     ...devConfig,
@@ -32,7 +32,7 @@ async function dev() {
   (await server.listen()).printUrls();
   const rebuild = () => {
     try {
-      buildWasm({ optimise: false, names: ['full'] });
+      buildWasm({ optimise: false, names: ['studio'] });
       server.ws.send({ type: 'full-reload' });
     } catch (error) {
       console.error(error.message);
@@ -82,10 +82,8 @@ async function bench() {
 }
 
 async function size() {
-  buildWasm({ optimise: true, keepNames: true, names: ['player'] });
-  const named = readFileSync(wasmFile('player'));
   await build();
-  (await import('./size.js')).reportSize(named);
+  (await import('./size.js')).reportSize();
 }
 
 function lint() {
@@ -99,8 +97,6 @@ function lint() {
     '--target',
     TARGET,
     '--no-default-features',
-    '--features',
-    'charts',
     '--',
     '-D',
     'warnings',

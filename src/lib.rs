@@ -18,12 +18,12 @@
 //! ```
 
 // Most queries serve the page alone. Its full wasm build is the one that checks for dead code.
-#![cfg_attr(not(all(target_arch = "wasm32", feature = "full")), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(target_arch = "wasm32", feature = "studio")), allow(dead_code, unused_imports))]
 
 mod engine;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod export;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod import;
 mod message;
 mod scenario;
@@ -31,11 +31,10 @@ mod scene;
 #[cfg(test)]
 mod testing;
 mod trace;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod tune;
 #[cfg(target_arch = "wasm32")]
 mod web;
-#[cfg(feature = "full")]
 mod why;
 
 pub use scenario::{Error, Result, Scenario};

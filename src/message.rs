@@ -1,4 +1,4 @@
-//! Text leaves Rust as a code with arguments. The locale files in `www/core/locales` word it.
+//! Text leaves Rust as a code with arguments. The locale files in `www/locales` word it.
 
 use serde::Serialize;
 

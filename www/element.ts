@@ -1,7 +1,16 @@
-import { LatecomerPlayer } from './player/element.js';
+import { PlayerElement } from './player/element.js';
 import type { LatecomerEventMap } from './player/events.js';
+import { playerBuild } from './runtime/player-build.js';
 
-export { type LatecomerEventMap, LatecomerPlayer };
+export type { LatecomerEventMap };
+
+const loadFeatures = async () => (await import('./player/features/index.js')).FEATURES;
+
+export class LatecomerPlayer extends PlayerElement {
+  constructor() {
+    super({ ...playerBuild, loadFeatures });
+  }
+}
 
 declare global {
   interface GlobalEventHandlersEventMap extends LatecomerEventMap {}

@@ -1,5 +1,5 @@
-/** Provided by scripts/bundle.js: where each bundle finds each build of the wasm. */
+/** Provided by scripts/bundle.js: where each bundle finds its build of the wasm. */
 declare module 'virtual:wasm/*' {
-  const source: import('./core/engine.js').WasmSource;
-  export default source;
+  const file: import('./runtime/build.js').WasmFile;
+  export default file;
 }

@@ -80,10 +80,6 @@ pub fn number(raw: &str) -> Option<f64> {
         return Some(whole as f64);
     }
     matches!(raw.bytes().next()?, b'-' | b'0'..=b'9').then_some(())?;
-    // The platform's parser is as exact as the standard library's, and costs no download.
-    #[cfg(all(target_arch = "wasm32", not(feature = "full")))]
-    return Some(js_sys::parse_float(raw));
-    #[cfg(not(all(target_arch = "wasm32", not(feature = "full"))))]
     raw.parse().ok()
 }
 

@@ -20,7 +20,7 @@ pub use error::{Error, Result};
 pub(crate) use input::{Input, Item, ItemKind};
 pub(crate) use settings::*;
 pub(crate) use time::Millis;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 pub(crate) use {input::MAX_VALUE, read::MAX_PARTITIONS};
 
 use field::{Field, Object};

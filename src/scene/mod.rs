@@ -1,14 +1,11 @@
 //! Turns a step of a trace into shapes and hit regions. A frame is a pure function of its request.
 
-#[cfg(feature = "charts")]
 mod clocks;
-#[cfg(feature = "compare")]
 mod compare;
 mod ghost;
 mod mark;
 mod motion;
 mod output;
-#[cfg(feature = "charts")]
 mod pipeline;
 mod range;
 mod scale;
@@ -16,7 +13,6 @@ pub mod shape;
 mod sheet;
 mod stage;
 mod tape;
-#[cfg(feature = "timeline")]
 mod timeline;
 
 #[cfg(test)]
@@ -121,7 +117,6 @@ pub struct Frame {
 }
 
 /// `others` are the runs that the Compare view sets beside `trace`.
-#[cfg_attr(not(feature = "compare"), expect(unused_variables))]
 pub fn draw(trace: &Trace, others: &[Trace], request: &Request, typesetter: &dyn Typesetter) -> Frame {
     let request = Request {
         step: request.step.min(trace.last_step()),
@@ -131,18 +126,12 @@ pub fn draw(trace: &Trace, others: &[Trace], request: &Request, typesetter: &dyn
     };
     let sheet = sheet::Sheet::new(typesetter, request.width);
     match request.view {
-        #[cfg(feature = "charts")]
         View::Clocks => clocks::draw(trace, &request, sheet),
-        #[cfg(feature = "charts")]
         View::Pipeline => pipeline::draw(trace, &request, sheet),
-        #[cfg(feature = "compare")]
         View::Compare if !others.is_empty() => {
             let traces = std::iter::once(trace).chain(others).collect();
             compare::draw(&crate::trace::comparison::Comparison { traces }, &request, sheet)
         }
-        #[cfg(feature = "timeline")]
         _ => timeline::draw(trace, &request, sheet),
-        #[cfg(not(feature = "timeline"))]
-        _ => unreachable!("the page only asks a build for the views that it has"),
     }
 }

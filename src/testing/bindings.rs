@@ -1,4 +1,4 @@
-//! Keeps `www/core/generated.ts` equal to the Rust types that cross into JavaScript.
+//! Keeps `www/runtime/generated.ts` equal to the Rust types that cross into JavaScript.
 
 use crate::export::flink::{Caveat, Snippet};
 use crate::import;
@@ -92,5 +92,5 @@ fn typescript_types_are_current() {
     // Every i64 that crosses is within 2^53, and arrives as a number.
     let body: String =
         declarations.iter().map(|text| format!("\nexport {}\n", text.replace("bigint", "number"))).collect();
-    super::keep_current("www/core/generated.ts", &format!("{header}{body}"));
+    super::keep_current("www/runtime/generated.ts", &format!("{header}{body}"));
 }

@@ -27,20 +27,14 @@ pub fn case(name: &str) -> Value {
 pub struct Locale(pub Map<String, Value>);
 
 impl Locale {
-    /// Every template of a language, wherever under `www` its file is.
+    /// Every template of a language.
     pub fn load(language: &str) -> Self {
         let mut templates = Map::new();
-        let mut folders = vec![std::path::PathBuf::from(concat!(env!("CARGO_MANIFEST_DIR"), "/www"))];
-        while let Some(folder) = folders.pop() {
-            if let Ok(text) = std::fs::read_to_string(folder.join(format!("locales/{language}.json"))) {
+        for part in ["player", "studio", "errors"] {
+            let path = format!("{}/www/locales/{part}.{language}.json", env!("CARGO_MANIFEST_DIR"));
+            if let Ok(text) = std::fs::read_to_string(path) {
                 templates.extend(serde_json::from_str::<Map<String, Value>>(&text).unwrap());
             }
-            folders.extend(
-                std::fs::read_dir(folder)
-                    .unwrap()
-                    .map(|entry| entry.unwrap().path())
-                    .filter(|path| path.is_dir()),
-            );
         }
         Self(templates)
     }

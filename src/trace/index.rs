@@ -47,33 +47,8 @@ impl Groups {
 /// Every sort goes through here, because each kind of sort adds kilobytes to the wasm.
 pub fn sort_by(indexes: &mut [u32], key: &dyn Fn(u32) -> i64) {
     let mut keyed: Vec<(i64, u32)> = indexes.iter().map(|&index| (key(index), index)).collect();
-    if cfg!(feature = "full") {
-        keyed.sort_unstable()
-    } else {
-        merge_sort(&mut keyed)
-    }
+    keyed.sort_unstable();
     indexes.iter_mut().zip(keyed).for_each(|(index, sorted)| *index = sorted.1);
-}
-
-/// The player's sort: a tenth of the size of the standard one, and quick where most is in order.
-fn merge_sort(items: &mut [(i64, u32)]) {
-    let middle = items.len() / 2;
-    if middle == 0 {
-        return;
-    }
-    merge_sort(&mut items[..middle]);
-    merge_sort(&mut items[middle..]);
-    if items[middle - 1] <= items[middle] {
-        return;
-    }
-    let mut right = middle;
-    for (placed, left) in Vec::from(&items[..middle]).into_iter().enumerate() {
-        while right < items.len() && items[right] < left {
-            items[placed + right - middle] = items[right];
-            right += 1;
-        }
-        items[placed + right - middle] = left;
-    }
 }
 
 #[derive(Default)]
@@ -178,16 +153,5 @@ impl Index {
         self.extent = (least <= most).then_some((least, most));
         let peak = |item: usize| if is_peak[item] { items[item].partition.into() } else { NEVER };
         self.peaks = Groups::new(largest.len(), items.len(), &peak);
-    }
-}
-
-#[cfg(test)]
-proptest::proptest! {
-    #[test]
-    fn the_small_sort_agrees_with_the_standard_one(mut items in proptest::collection::vec((-9..9_i64, 0..9_u32), 0..99)) {
-        let mut expected = items.clone();
-        expected.sort_unstable();
-        merge_sort(&mut items);
-        proptest::prop_assert_eq!(items, expected);
     }
 }

@@ -1,25 +1,22 @@
 //! A finished run, and the questions that can be asked of it at any step.
 
 pub mod caption;
-#[cfg(feature = "compare")]
 pub mod comparison;
 mod index;
 mod inject;
-#[cfg(feature = "full")]
 pub mod listing;
 pub mod moment;
 pub mod output;
 mod phrases;
 mod results;
 mod state;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 pub mod trim;
 pub mod what_if;
 
 pub use caption::Tone;
 pub use index::sort_by;
 pub use output::Row;
-#[cfg(feature = "full")]
 pub use phrases::list;
 pub use results::{Output, Summary, Watermark};
 pub use state::WindowState;

@@ -123,7 +123,6 @@ impl Trace {
     }
 
     /// The open ones among the last few thousand windows, for what is asked at every step.
-    #[cfg(feature = "charts")]
     pub fn recent_open_windows(&self, step: u32) -> Vec<u32> {
         let opened = prefix(&self.record.windows, |window| window.opened <= step).len() as u32;
         (opened.saturating_sub(2000)..opened).filter(|&id| step < self.window(id).closed).collect()

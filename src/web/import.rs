@@ -1,4 +1,4 @@
-//! The importer, in steps short enough for a page to stay alive. `www/core/import` drives it.
+//! The importer, in steps short enough for a page to stay alive. `www/studio` drives it.
 
 use super::{from_js, to_js};
 use crate::import::{self, Importer, Text};

@@ -1,25 +1,21 @@
-//! The boundary with JavaScript. `www/core` wraps these exports; they are not a public interface.
+//! The boundary with JavaScript. `www/runtime` wraps these exports; they are not a public interface.
 //!
 //! Values cross as JSON text on the way in, where every field is checked, and as objects on the way out.
 
-#[cfg(feature = "compare")]
 mod compare;
-#[cfg(not(feature = "full"))]
-mod convert;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod flink;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod import;
-#[cfg(feature = "full")]
 mod inspect;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod live;
 mod painter;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod pictures;
 mod reader;
 mod trace;
-#[cfg(feature = "full")]
+#[cfg(feature = "studio")]
 mod tune;
 mod zone;
 
@@ -27,8 +23,6 @@ use crate::engine::Engine;
 use crate::message::Message;
 use crate::scenario::{Error, Scenario};
 use crate::trace::Trace;
-#[cfg(not(feature = "full"))]
-use convert::{from_js, to_js};
 use js_sys::{Array, Function, Reflect};
 use serde::Serialize;
 use std::cell::OnceCell;
@@ -37,18 +31,15 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
 fn start() {
-    #[cfg(feature = "full")]
     console_error_panic_hook::set_once();
     zone::install();
 }
 
-#[cfg(feature = "full")]
 fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw()
 }
 
 /// For values that `www` builds itself, so a failure is a bug.
-#[cfg(feature = "full")]
 fn from_js<T: serde::de::DeserializeOwned>(value: JsValue) -> T {
     serde_wasm_bindgen::from_value(value).unwrap_throw()
 }

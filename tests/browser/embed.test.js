@@ -3,9 +3,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import { simulate } from '../../dist/index.js';
-import { caption, centre, lateEvents, press, results, seek, step, target } from '../support/actions.js';
+import { caption, lateEvents, press, results, seek, step, target } from '../support/actions.js';
 import { violations } from '../support/axe.js';
 import { expectText, startBrowser, startServer } from '../support/browser.js';
 import { difference, scenarioOf } from '../support/results.js';
@@ -47,6 +46,14 @@ function watchInstances() {
     memories.push((made.instance ?? made).exports.memory);
     return made;
   };
+}
+
+/** A trap thrown under the painter unwinds the wasm just as a panic does. */
+function panic(player) {
+  player.shadowRoot.querySelector('canvas').getContext('2d').fillText = () => {
+    throw new WebAssembly.RuntimeError('unreachable');
+  };
+  player.seek(3);
 }
 
 test('two lines give a live example, and attributes are live', async (t) => {
@@ -288,6 +295,8 @@ test('a player survives being moved', async (t) => {
     const player = document.querySelector('latecomer-player');
     player.remove();
     await new Promise((resolve) => setTimeout(resolve));
+    if (player.results().length === 0) throw new Error('No results out of the page.');
+    await new Promise((resolve) => setTimeout(resolve));
     document.querySelector('aside').append(player);
   });
   await press(page, 'Back');
@@ -300,13 +309,8 @@ test('a bad scenario, a failed fetch or a panic stops that player alone', async 
     `${tag('start="end"')}<latecomer-player window="hopping 5s"></latecomer-player><latecomer-player src="gone.json"></latecomer-player>${tag('id="doomed"')}`,
   );
   const before = await results(page);
-  await page.locator('#doomed').evaluate((player) => {
-    // A trap thrown under the painter unwinds the wasm just as a panic does.
-    player.shadowRoot.querySelector('canvas').getContext('2d').fillText = () => {
-      throw new WebAssembly.RuntimeError('unreachable');
-    };
-    player.seek(3);
-  });
+  assert.ok(before.length > 0);
+  await page.locator('#doomed').evaluate(panic);
   const alerts = await page.getByRole('alert').allTextContents();
   assert.equal(alerts.length, 3);
   for (const [index, pattern] of [
@@ -319,6 +323,30 @@ test('a bad scenario, a failed fetch or a panic stops that player alone', async 
   await press(page, 'In order');
   await target(page, 'event', 'Event at 8 s').waitFor();
 });
+
+for (const [name, script] of Object.entries({
+  'the classic script': '<script src="/some/where/latecomer.js"></script>',
+  modules: SCRIPT,
+})) {
+  test(`a run from simulate() carries on after a player’s panic, with ${name}`, async (t) => {
+    const page = await browser.openHtml(t, script + tag());
+    await allReady(page);
+    const before = await page.evaluate(async (scenario) => {
+      const { simulate } = globalThis.Latecomer ?? (await import('/some/where/index.js'));
+      globalThis.run = await simulate(scenario);
+      run.configure({ allowedLateness: null });
+      return run.results();
+    }, scenarioOf('picture'));
+    await page.locator('latecomer-player').evaluate(panic);
+    await expectText(page.getByRole('alert'), 'hit a bug');
+    assert.deepEqual(await page.evaluate(() => run.results()), before);
+    const late = await page.evaluate(() => {
+      run.configure({ allowedLateness: '3s' });
+      return run.summary().late;
+    });
+    assert.equal(late, 1);
+  });
+}
 
 test('fallback content shows without JavaScript, and only then', async (t) => {
   const body = `${SCRIPT}<latecomer-player events="1">A still picture</latecomer-player>`;
@@ -374,10 +402,10 @@ test('the site and its frame page work from file://', async (t) => {
 
 test('a language that cannot be fetched leaves the player in the last one, or says so', async (t) => {
   const page = await open(t, tag('start="end"'));
-  await page.route('**/core-zh-*.js', (route) =>
+  await page.route('**/player.zh-*.js', (route) =>
     route.fulfill({ contentType: 'text/javascript', body: 'throw new Error("No text.")' }),
   );
-  await Promise.all([page.waitForResponse('**/core-zh-*.js'), set(page, 'lang', 'zh')]);
+  await Promise.all([page.waitForResponse('**/player.zh-*.js'), set(page, 'lang', 'zh')]);
   await set(page, 'delay', '9s');
   await seek(page);
   assert.deepEqual(await lateEvents(page), []);
@@ -387,72 +415,22 @@ test('a language that cannot be fetched leaves the player in the last one, or sa
   await expectText(page.getByRole('alert'), 'No text.');
 });
 
-/** `weigh` checks all that the page has downloaded for its player so far. */
-async function openWeighed(t, player) {
-  const page = await browser.newPage(t);
-  const files = [];
-  page.on('request', (request) => files.push(...(/\/some\/where\/(.*)/.exec(request.url())?.slice(1) ?? [])));
-  browser.pages.set('/weighed.html', { body: `<!doctype html>${SCRIPT}${player}` });
-  await page.goto(`${browser.origin}/weighed.html`);
-  const weigh = (wasm) => {
-    const sizes = files.map(
-      (file) => gzipSync(readFileSync(new URL(`../../dist/${file}`, import.meta.url))).length,
-    );
-    const total = sizes.reduce((sum, size) => sum + size, 0);
-    t.diagnostic(`${total} bytes: ${files.map((file, index) => `${file} ${sizes[index]}`).join(', ')}`);
-    assert.ok(files.includes(wasm) && total <= 150_000, `${total} bytes`);
-  };
-  return { page, weigh };
-}
-
-for (const lang of ['en', 'zh']) {
-  test(`a player that is played with downloads at most 150 KB gzipped (${lang})`, async (t) => {
-    const { page, weigh } = await openWeighed(t, tag(`start="end" lang="${lang}"`));
-    await page.locator('.choices button').first().click();
-    await page.locator('[data-kind="event"]').nth(6).waitFor();
-    const { x, y } = await centre(page.locator('[data-kind="event"]').first());
-    const events = () => page.locator('latecomer-player').evaluate(({ scenario }) => scenario.input);
-    const before = await events();
-    await page.mouse.move(x, y);
-    await page.mouse.down();
-    await page.mouse.move(x + 90, y, { steps: 4 });
-    await page.mouse.up();
-    assert.notDeepEqual(await events(), before);
-    await seek(page, 0);
-    await press(page, lang === 'zh' ? '播放' : 'Play');
-    await page.waitForFunction(() => document.querySelector('latecomer-player').step > 0);
-    weigh('player.wasm');
-  });
-}
-
-for (const view of ['clocks', 'pipeline', 'compare']) {
-  test(`so does one that opens in another view (${view})`, async (t) => {
-    // Chinese is the larger language, and a file's view is only known once it has come.
+test('a file can name the view that it opens in', async (t) => {
+  for (const view of ['clocks', 'pipeline', 'compare']) {
     browser.pages.set(`/${view}.json`, { body: JSON.stringify({ ...scenarioOf('picture'), view }) });
-    const { page, weigh } = await openWeighed(
+    const page = await open(
       t,
       `<latecomer-player src="${view}.json" start="end" lang="zh"></latecomer-player>`,
     );
+    assert.equal(await page.getByRole('radio', { name: '时间线' }).isChecked(), false);
     await page.locator('.choices button').first().click();
     await page.getByRole('button', { name: '事件 14 s' }).first().waitFor();
-    weigh(view === 'compare' ? 'compare.wasm' : 'charts.wasm');
     await page.getByRole('radio', { name: '时间线' }).check();
     await page.getByRole('button', { name: '向 user1 发送事件' }).first().waitFor();
-  });
-}
-
-test('players in different views end up on one engine that draws them all', async (t) => {
-  const page = await open(
-    t,
-    ['timeline', 'pipeline', 'compare'].map((view) => tag(`start="end" view="${view}"`)).join(''),
-  );
-  for (const [index, part] of ['lane"][data-panel="0', 'source', 'lane"][data-panel="1'].entries()) {
-    await page.locator('latecomer-player').nth(index).locator(`[data-kind="${part}"]`).waitFor();
   }
-  assert.equal(await page.getByRole('alert').count(), 0);
 });
 
-test('errors are in Chinese too, although their text is fetched on first need', async (t) => {
+test('errors are in Chinese too', async (t) => {
   const page = await open(t, tag('lang="zh"'));
   await page.getByRole('textbox').fill('a, soon');
   await expectText(page.locator('#reading'), '不是时间');

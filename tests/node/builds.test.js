@@ -1,15 +1,16 @@
-// The player's wasm has its own conversions, sort and number parser, and no panic messages. Nothing else may differ.
+// The studio's wasm is the player's with more exports. In what both have, they may not differ.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import * as full from '../../www/core/wasm/full/latecomer.js';
-import * as player from '../../www/core/wasm/player/latecomer.js';
+import * as player from '../../www/runtime/wasm/player/latecomer.js';
+import * as studio from '../../www/runtime/wasm/studio/latecomer.js';
+import { cases } from '../support/results.js';
 
 const read = (path) => readFileSync(new URL(path, import.meta.url));
-full.initSync({ module: read('../../dist/latecomer.wasm') });
+studio.initSync({ module: read('../../dist/studio.wasm') });
 player.initSync({ module: read('../../dist/player.wasm') });
-const templates = JSON.parse(read('../../www/core/locales/en.json'));
+const templates = JSON.parse(read('../../www/locales/player.en.json'));
 
 function attempt(action) {
   try {
@@ -26,12 +27,12 @@ function run(engine, text) {
   return job.finish();
 }
 
-const agree = (ask, name) =>
-  assert.deepEqual(
-    attempt(() => ask(player)),
-    attempt(() => ask(full)),
-    name,
-  );
+/** Returns the answer that both give. A refusal is `{ thrown }`. */
+function agreed(ask, name) {
+  const [ours, theirs] = [player, studio].map((engine) => attempt(() => ask(engine)));
+  assert.deepEqual(ours, theirs, name);
+  return ours;
+}
 
 /** A frame, with every call that painting it made on the canvas. */
 function draw(engine, trace, request) {
@@ -69,6 +70,8 @@ function answers(engine, scenario) {
     ['in-order', 'out-of-order', 'late', 'too-late'].map((wish) =>
       attempt(() => trace.suggest(step, wish, 'a', 0)),
     ),
+    [trace.questions(step), trace.listing(step), trace.explain({ kind: 'watermark', id: 0, panel: 0 }, step)],
+    ['clocks', 'pipeline', 'compare'].map((view) => draw(engine, trace, { step, view })),
     [{ step: last }, { step, ghost, selected: { kind: 'item', id: 0, panel: 0 } }, { step, ...moved }].map(
       (request) => draw(engine, trace, request),
     ),
@@ -76,40 +79,54 @@ function answers(engine, scenario) {
 }
 
 test('both builds run, word and draw the recorded cases alike', () => {
-  const lines = ['published', 'rules', 'random'].flatMap((file) =>
-    String(read(`../cases/${file}.jsonl`))
-      .trim()
-      .split('\n'),
-  );
-  for (const { name, scenario } of lines.map((line) => JSON.parse(line)))
-    agree((engine) => answers(engine, scenario), name);
+  for (const { name, scenario } of cases('published', 'rules', 'random'))
+    assert.equal(agreed((engine) => answers(engine, scenario), name).thrown, undefined, name);
 });
 
 test('both builds read and refuse text alike', () => {
   const scenario = (item) =>
-    `{"window": {"type": "tumbling", "size": "1d"}, "zone": "Asia/Kolkata", "aggregate": "sum", "input": [${item}, {"end": true}]}`;
-  const values = ['0.1', '-0', '1e-320', '9007199254740993', '1.7976931348623157e149', '1e999', '1.', '"1"'];
-  const items = [
-    ...values.map(
-      (value) => `{"time": "2024-05-01 08:36", "key": "\\u7528\\ud83d\\ude00", "value": ${value}}`,
-    ),
-    ...['{"time": 1.5}', '{"tiem": 1}', '{"time": 1, "key": "\\ud83d"}', '{"time": 1, "partition": 3}', '['],
-  ];
-  for (const item of items) agree((engine) => run(engine, scenario(item)).results(0, 99), item);
-  for (const line of [
-    'a, 12 s, 2.5e3, p=0, marker',
-    '等待 5秒',
-    'watermark 08:36',
-    'end',
-    'a, 5 étés',
-    'a 1 1e999',
+    `{"window": {"type": "tumbling", "size": "1d"}, "timeZone": "Asia/Kolkata", "aggregate": "sum", "input": [${item}, {"end": true}]}`;
+  const event = (value) => `{"time": "2024-05-01 08:36", "key": "\\u7528\\ud83d\\ude00", "value": ${value}}`;
+  const outcome = (item) => agreed((engine) => run(engine, scenario(item)).results(0, 99), item);
+  for (const value of ['0.1', '-0', '1e-320', '9007199254740993', '1.7976931348623157e149']) {
+    const { key, start, value: sum } = outcome(event(value)).find(({ kind }) => kind === 'fire');
+    assert.deepEqual([key, start, sum + 0], ['用😀', Date.UTC(2024, 4, 1), Number(value) + 0]);
+  }
+  for (const [item, path] of [
+    [event('1e999'), 'input[0].value'],
+    [event('"1"'), 'input[0].value'],
+    [event('1.'), ''],
+    ['{"time": 1.5}', 'input[0].time'],
+    ['{"tiem": 1}', 'input[0].tiem'],
+    ['{"time": 1, "key": "\\ud83d"}', 'input[0].key'],
+    ['{"time": 1, "partition": 3}', 'input[0].partition'],
+    ['[', ''],
   ])
-    agree((engine) => run(engine, scenario('{"time": 0}')).readCommands(line), line);
+    assert.equal(outcome(item).thrown?.path, path, item);
+
+  const lines = {
+    'a, 12 s, 2.5e3, p=0, marker': 'event',
+    '等待 5秒': 'wait',
+    'watermark 08:36': 'watermark',
+    end: 'end',
+    'a, 5 étés': undefined,
+    'a 1 1e999': undefined,
+  };
+  for (const [line, kind] of Object.entries(lines))
+    assert.equal(
+      agreed((engine) => run(engine, scenario('{"time": 0}')).readCommands(line), line)[0]?.kind,
+      kind,
+      line,
+    );
 });
 
-test('the player’s checks still trap, and it starts again after one', () => {
-  const text = '{"window": {"type": "tumbling", "size": "5s"}, "input": [{"time": 7}]}';
-  assert.throws(() => run(player, text).timeOf(1), WebAssembly.RuntimeError);
-  player.__wbg_reset_state();
-  assert.equal(run(player, text).timeOf(0), 7);
+test('only the studio imports, tunes and exports', () => {
+  const has = ({ ImportText, Tuner, Trace }) => [ImportText, Tuner, Trace.prototype.flinkJob].map(Boolean);
+  assert.deepEqual(
+    [has(player), has(studio)],
+    [
+      [false, false, false],
+      [true, true, true],
+    ],
+  );
 });

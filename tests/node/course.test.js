@@ -1,11 +1,19 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
-import { contents, importCourse, lessonNamed } from '../support/course.js';
+import { contents, lessonNamed } from '../support/course.js';
 import { numbersIn, numbersOfClaim, numbersOfRun } from '../support/lesson-numbers.js';
+import { importModules } from '../support/modules.js';
 
-const { baseOf, changed, holds, Judge, loadLesson, readLesson, solved, supposed, withTrace, withValue } =
-  await importCourse();
+const course = await importModules(
+  'runtime/loading.ts',
+  'studio/words.ts',
+  ...['catalog', 'claims', 'format', 'judge', 'read'].map((name) => `player/features/lesson/${name}.ts`),
+);
+const { baseOf, changed, engine, Judge, loadLesson, solved, supposed, withValue, WORDS } = course;
+const [holds, readLesson, withTrace] = [course.holds, course.readLesson, course.withTrace].map((use) =>
+  use.bind(null, engine),
+);
 
 /** Every text under a value, as `[en, zh]`. */
 function textsOf(value) {
@@ -63,7 +71,7 @@ function strayNumbers(stop, scenario) {
 }
 
 const judge = (challenge, start, scenario) =>
-  withTrace(scenario, (trace) => new Judge(challenge, start).verdict(scenario, trace));
+  withTrace(scenario, (trace) => new Judge(engine, challenge, start).verdict(scenario, trace));
 
 test('the contents list every lesson file', () => {
   const files = readdirSync(new URL('../../www/lessons', import.meta.url));
@@ -84,6 +92,7 @@ for (const { name, title } of contents) {
     assert.deepEqual([readLesson(file).name, file.title], [name, title]);
     assert.ok(stops.length >= 4 && api.length > 0);
     assert.ok(stops.some((stop) => stop.question) && stops.some((stop) => stop.challenge));
+    assert.ok(textsOf(file).length > 2 * stops.length);
     for (const [en, zh] of textsOf(file)) {
       if (/[a-z]{4}/.test(en)) assert.match(zh, /\p{Script=Han}/u);
       const numbers = (text) => withTrace(file, (trace) => new Set(numbersIn(text, trace)));
@@ -140,11 +149,11 @@ test('a challenge names the rule that was broken, and accepts any spelling of a 
   const file = lessonNamed('watermarks');
   const { scenario, challenge } = file.lesson.stops.at(-1);
   const start = changed(baseOf(file), scenario);
-  const foul = (changes) => judge(challenge, start, changed(start, changes)).foul;
-  assert.equal(foul({ allowedLateness: '1min' }), 'settings');
-  assert.equal(foul({ input: start.input.toReversed() }), 'input');
-  assert.equal(foul({ input: [...start.input, { end: true }] }), 'sent');
-  assert.equal(foul({ window: { type: 'tumbling', size: 5000 }, lateData: 'side-output' }), undefined);
+  const brokenRule = (changes) => judge(challenge, start, changed(start, changes)).brokenRule;
+  assert.equal(brokenRule({ allowedLateness: '1min' }), 'settings');
+  assert.equal(brokenRule({ input: start.input.toReversed() }), 'input');
+  assert.equal(brokenRule({ input: [...start.input, { end: true }] }), 'sent');
+  assert.equal(brokenRule({ window: { type: 'tumbling', size: 5000 }, lateData: 'side-output' }), undefined);
   const solves = (delay) => judge(challenge, start, withValue(start, 'watermark.delay', delay)).isSolved;
   assert.deepEqual([3000, 3001, 4000, 4001].map(solves), [false, true, true, false]);
 });
@@ -172,6 +181,16 @@ test('a faulty lesson is refused with its path and the remedy', () => {
   for (const [spoil, message] of faults) {
     const file = lessonNamed('why-windows');
     spoil(file.lesson);
-    assert.throws(() => readLesson(file), { name: 'ScenarioError', message });
+    assert.throws(
+      () => readLesson(file),
+      ({ name, path, problem, advice }) => {
+        assert.equal(name, 'ScenarioError');
+        assert.match(
+          `${path}: ${problem.code in WORDS.en.templates ? WORDS.en.message(problem) : advice}`,
+          message,
+        );
+        return true;
+      },
+    );
   }
 });

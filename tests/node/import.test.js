@@ -113,6 +113,6 @@ test('input past a limit is refused by name', async (t) => {
 test('both languages word the same messages with the same slots', () => {
   const slots = (file) =>
     Object.entries(json(file)).map(([code, text]) => [code, text.match(/\{\w+\}/g)?.sort()]);
-  for (const folder of ['core', 'app'].map((name) => `../../www/${name}/import/locales`))
-    assert.deepEqual(slots(`${folder}/zh.json`), slots(`${folder}/en.json`));
+  for (const part of ['player', 'studio'].map((name) => `../../www/locales/${name}`))
+    assert.deepEqual(slots(`${part}.zh.json`), slots(`${part}.en.json`));
 });

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 import { randomFrom } from '../flink/generate.js';
-import { importSource } from '../support/source.js';
+import { importModules } from '../support/modules.js';
 
-const { readLink, writeLink, LinkError } = await importSource('core/link.ts');
+const { readLink, writeLink, LinkError } = await importModules('session/link.ts');
 const link = readFileSync(new URL('../samples/link-1.txt', import.meta.url), 'utf8').trim();
 const whole = await readLink(link);
 const pack = (text) => `1.${deflateSync(text).toString('base64url')}`;

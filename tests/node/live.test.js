@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { simulate } from '../../dist/index.js';
 import { generate } from '../flink/generate.js';
+import { importModules } from '../support/modules.js';
 import { difference } from '../support/results.js';
-import { importSource } from '../support/source.js';
 
-const { Session, Reel, MAX_ITEMS, stories, arrivals, memory } = await importSource(
-  'core/session.ts',
-  'app/live/reel.ts',
+const { Session, RollingScenario, MAX_ITEMS, stories, arrivals, engine, memory } = await importModules(
+  'session/session.ts',
+  'app/live/rolling.ts',
   'app/live/stories.ts',
   'app/live/stream.ts',
 );
@@ -20,14 +20,14 @@ const remedied = ({ settings, remedy }) => ({ ...settings, ...remedy.toggled(tru
 
 /** Plays a story, and notes every item that ever enters its input. */
 async function demo(story, settings = story.settings) {
-  const session = new Session();
+  const session = new Session(engine);
   await session.load(JSON.stringify(settings));
-  const reel = new Reel(session, story);
+  const rolling = new RollingScenario(session, story);
   const [whole, sizes] = [[], []];
   let clock = 0;
   const play = (duration, stride = 5000) => {
     for (const end = clock + duration; clock < end; ) {
-      reel.roll(clock + stride);
+      rolling.roll(clock + stride);
       const clocks = session.trace.clocks();
       const isNew = (_, index) => clocks[index] >= clock && clocks[index] < clock + stride;
       whole.push(...session.input.filter(isNew));
@@ -36,7 +36,7 @@ async function demo(story, settings = story.settings) {
       sizes.push(session.input.length);
     }
   };
-  return { session, reel, whole, sizes, play, now: () => clock };
+  return { session, rolling, whole, sizes, play, now: () => clock };
 }
 
 /** Results between two clocks. Events go by what they are, because a cut renumbers them. */
@@ -52,26 +52,26 @@ function between(results, input, from, to) {
     }));
 }
 
-async function compare({ session, reel, whole, now }, { results = true } = {}) {
+async function compare({ session, rolling, whole, now }, { results = true } = {}) {
   const input = [...whole, { at: now() }];
-  const uncut = new Session();
+  const uncut = new Session(engine);
   await uncut.load(JSON.stringify({ ...session.scenario, input }));
   const { trace } = uncut;
-  for (const clock of [reel.from, now()]) {
+  for (const clock of [rolling.from, now()]) {
     session.playback.seek(session.trace.stepBefore(clock));
-    assert.deepEqual(reel.tally(), trace.tally(trace.stepBefore(clock)));
+    assert.deepEqual(rolling.tally(), trace.tally(trace.stepBefore(clock)));
   }
   if (results) {
-    const kept = between(session.trace.results(0, session.steps), session.input, reel.from, now());
+    const kept = between(session.trace.results(0, session.steps), session.input, rolling.from, now());
     const expected = between(
-      trace.results(trace.stepBefore(reel.from), uncut.steps),
+      trace.results(trace.stepBefore(rolling.from), uncut.steps),
       input,
-      reel.from,
+      rolling.from,
       now(),
     );
     assert.equal(difference(kept, expected), undefined);
   }
-  trace.free();
+  uncut.sleep();
 }
 
 // First, because wasm memory never shrinks, and a larger run before it would leave room to leak into.
@@ -83,7 +83,7 @@ test('input, history and wasm memory stay flat through two hours of each story',
   assert.ok(memory.buffer.byteLength <= bytes + 2 ** 17, `${bytes} grew to ${memory.buffer.byteLength}`);
   for (const live of demos) {
     assert.ok(Math.max(...live.sizes) < 200, `kept ${Math.max(...live.sizes)} items`);
-    assert.deepEqual([live.session.past, live.reel.hasForgotten], [[], false]);
+    assert.deepEqual([live.session.canUndo, live.rolling.hasForgotten], [false, false]);
     await compare(live);
   }
 });
@@ -100,10 +100,10 @@ for (const story of stories) {
           story.keys,
         );
       }
-      const { counted, updated, lost } = live.reel.tally();
+      const { counted, updated, lost } = live.rolling.tally();
       assert.equal(counted + updated + lost, live.whole.length);
-      assert.ok(live.now() - live.reel.from < 2 * MINUTE, 'the old part has been cut');
-      assert.equal(live.reel.hasForgotten, false);
+      assert.ok(live.now() - live.rolling.from < 2 * MINUTE, 'the old part has been cut');
+      assert.equal(live.rolling.hasForgotten, false);
     });
   }
 }
@@ -115,7 +115,7 @@ test('each story shows what it tells, and its remedy changes that', async () => 
     for (const settings of [story.settings, remedied(story)]) {
       const live = await demo(story, settings);
       live.play(40_000);
-      const { updated, lost } = live.reel.tally();
+      const { updated, lost } = live.rolling.tally();
       const summary = (await simulate({ ...settings, input: live.whole })).summary();
       assert.equal(lost, summary.late);
       tallies[story.name].push(`${updated > 0 ? 'updates' : '-'} ${lost > 0 ? 'losses' : '-'}`);
@@ -140,13 +140,13 @@ test('cuts are exact under generated settings, with what a viewer sends and turn
     live.play(30_000, 10_000);
     if (sent && (sent.key || settings.time !== 'processing'))
       live.session.inject({ ...sent, at: live.now() });
-    live.reel.turn({ disorder: 4000, stragglers: 0.2 });
+    live.rolling.setKnobs({ disorder: 4000, stragglers: 0.2 });
     for (let round = 0; round < 3; round += 1) {
       live.play(70_000, 10_000);
       await compare(live).catch((error) => assert.fail(`seed ${seed}: ${error.message}`));
     }
-    cut += live.reel.from > 0;
-    live.session.trace.free();
+    cut += live.rolling.from > 0;
+    live.session.sleep();
   }
   assert.ok(cut >= 72, `only ${cut} of 80 were ever cut`);
 });
@@ -154,21 +154,21 @@ test('cuts are exact under generated settings, with what a viewer sends and turn
 test('windows that wait a day are let go at the limit; that is said, and the counters stay exact', async () => {
   const story = storyOf('clock');
   const live = await demo(story, remedied(story));
-  live.reel.turn({ rate: 6 });
+  live.rolling.setKnobs({ rate: 6 });
   live.play(20 * MINUTE, 10_000);
-  assert.ok(live.reel.hasForgotten);
+  assert.ok(live.rolling.hasForgotten);
   assert.ok(Math.max(...live.sizes) <= MAX_ITEMS);
   await compare(live, { results: false });
 });
 
 test('new settings count again from the kept part, and an end stops the stream', async () => {
   const live = await demo(storyOf('steady'));
-  const { session, reel } = live;
+  const { session, rolling } = live;
   live.play(5 * MINUTE);
   await session.change({ ...session.scenario, allowedLateness: '1min' });
-  reel.roll();
-  assert.deepEqual(reel.tally(), session.trace.tally(session.playback.step));
-  assert.ok(reel.since > 2 * MINUTE);
+  rolling.roll();
+  assert.deepEqual(rolling.tally(), session.trace.tally(session.playback.step));
+  assert.ok(rolling.since > 2 * MINUTE);
 
   session.playback.seek(session.steps);
   session.inject({ end: true });

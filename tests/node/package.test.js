@@ -98,7 +98,7 @@ test('the server listens on loopback and serves the site alone', async (t) => {
   const [, port] = /http:\/\/127\.0\.0\.1:(\d+)\//.exec(await once(server.stdout, 'data'));
   const status = async (path) =>
     (await once(get({ host: '127.0.0.1', port, path }), 'response'))[0].resume().statusCode;
-  const paths = ['/', '/latecomer.wasm?v=1', '/../cli.js', '/%2e%2e/cli.js', '/..%5ccli.js', '/%'];
+  const paths = ['/', '/studio.wasm?v=1', '/../cli.js', '/%2e%2e/cli.js', '/..%5ccli.js', '/%'];
   assert.deepEqual(await Promise.all(paths.map(status)), [200, 200, 404, 404, 404, 404]);
   assert.match(latecomer(['--port', port]).stderr, /is in use/);
 });

@@ -1,16 +1,18 @@
 // The full page: a top bar, the settings, the player and the output.
 
 import { html, nothing, render, type TemplateResult } from 'lit-html';
-import { chooseLanguage, Words } from '../core/messages.js';
-import type { Scenario } from '../core/scenario.js';
-import { type Session, stepOf } from '../core/session.js';
-import { adoptStyles } from '../inspector/extras.js';
-import { type LatecomerPlayer, viewOf } from '../player/element.js';
+import type { Controller } from '../player/controller.js';
+import { controllerOf, type PlayerElement } from '../player/element.js';
+import inspectorStyles from '../player/features/inspector/inspector.css?inline';
+import { Inspector } from '../player/features/inspector/inspector.js';
 import { Form } from '../player/form.js';
 import { icon, iconButton } from '../player/icons.js';
-import type { View } from '../player/view.js';
+import { adopt } from '../player/styles.js';
+import { chooseLanguage } from '../runtime/messages.js';
+import type { Scenario } from '../runtime/scenario.js';
+import type { StudioSession } from '../studio/build.js';
+import { WORDS } from '../studio/words.js';
 import { examples, story } from './examples.js';
-import { download, fileName, pasted, readFile, scenarioText } from './files.js';
 import { FlinkPanel } from './flink/panel.js';
 import { helpDialog, showHelp } from './help.js';
 import { KEYS, MOON, SUN } from './icons.js';
@@ -22,7 +24,8 @@ import { settingsPanel } from './settings/panel.js';
 import { EmbedDialog } from './share/embed.js';
 import { Route } from './share/route.js';
 import { ShareDialog } from './share/share.js';
-import { loadPreferences, restoreWork, savePreferences, saveWork, UNREADABLE_WORK } from './storage.js';
+import { download, fileName, pasted, readFile, scenarioText } from './storage/files.js';
+import { loadPreferences, restoreWork, savePreferences, saveWork, UNREADABLE_WORK } from './storage/local.js';
 import { TunePanel } from './tune/panel.js';
 
 /** The height of everything on the page but the picture, at desktop widths. */
@@ -31,9 +34,11 @@ const SIDE_COLUMN_FROM = 1240;
 const SAVE_DELAY_MS = 250;
 
 export class App {
-  words = new Words('en');
+  words = WORDS.en;
+  readonly controller: Controller;
+  readonly session: StudioSession;
+  private readonly inspector: Inspector;
   private readonly preferences = loadPreferences();
-  private readonly session: Session;
   private readonly controls: Controls;
   private readonly tune: TunePanel;
   private readonly lessons: Lessons;
@@ -49,21 +54,22 @@ export class App {
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly player: LatecomerPlayer,
+    private readonly player: PlayerElement,
   ) {
-    this.session = viewOf(player).session;
+    this.controller = controllerOf(player);
+    this.session = this.controller.session as StudioSession;
+    this.inspector = this.controller.feature(Inspector);
     this.controls = new Controls(new Form(this), this.session, this);
     this.route = new Route(this.session, this);
     this.tune = new TunePanel(this.session, player);
-    this.lessons = new Lessons(viewOf(player), this);
+    this.lessons = new Lessons(this.controller, this);
     this.flink = new FlinkPanel(this, this.session);
     [this.live, this.presenter] = addLive(this, player);
   }
 
   async start(): Promise<void> {
     const { session } = this;
-    adoptStyles(document);
-    await this.view.loadExtras();
+    adopt(document, inspectorStyles);
     this.applyPreferences();
     this.fitPicture();
     session.playback.speed = this.preferences.speed ?? 1;
@@ -73,17 +79,8 @@ export class App {
     this.render();
   }
 
-  get view(): View {
-    return viewOf(this.player);
-  }
-
   async restore(): Promise<void> {
-    const { session } = this;
-    const restored = await restoreWork(async (text, { moment, view, past = [], future = [] }) => {
-      await session.load(text, (trace) => stepOf(trace, moment));
-      if (view) session.show(view);
-      Object.assign(session, { past, future });
-    }).catch((error) =>
+    const restored = await restoreWork((text, saved) => this.session.restore(text, saved)).catch((error) =>
       this.tell('app.unreadable', { reason: this.words.explain(error), key: UNREADABLE_WORK }),
     );
     if (!restored) await this.show(story);
@@ -110,15 +107,12 @@ export class App {
 
   private listen(): void {
     const { session } = this;
-    let { loads, future } = session;
-    let undone = future.length;
+    let { loads, travels } = session;
     session.subscribe((change) => {
       if (change === 'frame') return;
       // What was typed into a field belongs to the scenario that has just been replaced or undone.
-      const travelled = session.future === future && future.length !== undone;
-      if (session.loads !== loads || travelled) this.controls.reset();
-      ({ loads, future } = session);
-      undone = future.length;
+      if (session.loads !== loads || session.travels !== travels) this.controls.reset();
+      ({ loads, travels } = session);
       this.update();
       if (this.live.ownWork || this.route.isVisiting) return;
       clearTimeout(this.saveTimer);
@@ -130,7 +124,7 @@ export class App {
     document.addEventListener('keydown', (event) => {
       const isTyping = (event.composedPath()[0] as Element).matches('textarea, input[type="text"]');
       if (event.key === '?' && !isTyping) showHelp();
-      else this.view.key(event);
+      else this.controller.key(event);
     });
     document.addEventListener(
       'dragover',
@@ -143,8 +137,8 @@ export class App {
       this.open(file);
     });
     document.addEventListener('paste', (event) => {
-      const source = pasted(event);
-      if (source) this.open(source);
+      const content = pasted(event);
+      if (content) this.open(content);
     });
   }
 
@@ -154,20 +148,13 @@ export class App {
     this.saveTimer = undefined;
     if (session.playback.speed !== (preferences.speed ?? 1))
       savePreferences(Object.assign(preferences, { speed: session.playback.speed }));
-    const isSafe = await saveWork(
-      this.live.ownWork ?? {
-        ...session.snapshot(),
-        view: session.view,
-        past: session.past,
-        future: session.future,
-      },
-    );
-    if (!isSafe && session.past.length > 0) this.tell('app.unsaved');
+    const isSafe = await saveWork(this.live.ownWork ?? session.save());
+    if (!isSafe && session.canUndo) this.tell('app.unsaved');
   }
 
   fitPicture(): void {
     // Without a column at the side, an explanation is closer to the picture inside the player.
-    this.view.inspectorElsewhere = innerWidth >= SIDE_COLUMN_FROM && !this.presenter.isOn;
+    this.inspector.isElsewhere = innerWidth >= SIDE_COLUMN_FROM && !this.presenter.isOn;
     this.update();
     this.player.style.setProperty(
       '--latecomer-picture-height',
@@ -182,7 +169,7 @@ export class App {
 
   private applyPreferences(): void {
     const { language = chooseLanguage(navigator.languages), theme } = this.preferences;
-    this.words = new Words(language);
+    this.words = WORDS[language];
     document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
     document.documentElement.style.colorScheme = theme ?? '';
     document.title = this.words.say('app.title');
@@ -191,8 +178,7 @@ export class App {
   private prefer(changes: typeof this.preferences): void {
     savePreferences(Object.assign(this.preferences, changes));
     this.applyPreferences();
-    // The player notices the new language first, and the inspector speaks through it.
-    queueMicrotask(() => this.update());
+    this.update();
   }
 
   tell(code: string | undefined, args?: Record<string, string>): void {
@@ -205,17 +191,17 @@ export class App {
     this.session.playback.play();
   }
 
-  private async open(source?: File | string): Promise<void> {
+  private async open(content?: File | string): Promise<void> {
     try {
-      await (await import('./import/dialog.js')).openImport(this, source);
+      await (await import('./import/dialog.js')).openImport(this, this.session.engine, content);
     } catch (error) {
       this.tell('file.no-importer', { reason: this.words.explain(error) });
     }
   }
 
-  async loadScenario(source: File | string, name: string): Promise<void> {
+  async loadScenario(content: File | string, name: string): Promise<void> {
     try {
-      const text = typeof source === 'string' ? source : await readFile(source, this.words);
+      const text = typeof content === 'string' ? content : await readFile(content, this.words);
       await this.session.load(text, (trace) => trace.steps());
       this.tell(undefined);
     } catch (error) {
@@ -225,8 +211,7 @@ export class App {
 
   private render(): void {
     this.isQueued = false;
-    const { words, session } = this;
-    const { extras, inspectorElsewhere } = this.view;
+    const { words, session, inspector } = this;
     const notice = html`<div class="notice" role="alert"><span>${this.notice}</span>
       ${iconButton('close', words.say('editor.close'), () => this.tell(undefined))}</div>`;
     render(
@@ -237,7 +222,7 @@ export class App {
           <section class="card settings" aria-label=${words.say('app.settings')}>${settingsPanel(this.controls)}</section>
           <div class="side">
             ${this.lessons.at('beside')}
-            ${inspectorElsewhere || !session.selected ? html`<div class="card">${extras?.inspector.render(true)}</div>` : nothing}
+            ${inspector.isElsewhere || !session.selected ? html`<div class="card">${inspector.render(true)}</div>` : nothing}
             <section class="card output">${outputTable(session, words, this.live.firstStep)}</section>
           </div>
         </main>

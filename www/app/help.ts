@@ -1,8 +1,8 @@
 // The dialog that lists the keys, and what the Send line understands.
 
 import { html, type TemplateResult } from 'lit-html';
-import type { Words } from '../core/messages.js';
 import { iconButton } from '../player/icons.js';
+import type { Words } from '../runtime/messages.js';
 
 const KEYS: [keys: string[], code: string][] = [
   [['Space', 'K'], 'play'],

@@ -3,19 +3,21 @@ import '../player/controls.css';
 import '../player/form.css';
 import './app.css';
 import './share/share.css';
-import shareEn from './share/locales/en.json';
-import shareZh from './share/locales/zh.json';
-import '../element.js';
-import { addTemplates } from '../core/messages.js';
+import { PlayerElement } from '../player/element.js';
+import { FEATURES } from '../player/features/index.js';
+import { studioBuild } from '../studio/build.js';
 import { App } from './app.js';
-import en from './locales/en.json';
-import zh from './locales/zh.json';
 
-addTemplates({ en, zh });
-addTemplates({ en: shareEn, zh: shareZh });
+class StudioPlayer extends PlayerElement {
+  constructor() {
+    super({ ...studioBuild, loadFeatures: async () => FEATURES });
+  }
+}
+
+customElements.define('latecomer-player', StudioPlayer);
 
 const root = document.querySelector('#app') as HTMLElement;
-const player = document.createElement('latecomer-player');
+const player = new StudioPlayer();
 
 player.ready.then(
   () => new App(root, player).start(),

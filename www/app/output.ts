@@ -2,9 +2,9 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import type { Row } from '../core/generated.js';
-import type { Words } from '../core/messages.js';
-import type { Session } from '../core/session.js';
+import type { Row } from '../runtime/generated.js';
+import type { Words } from '../runtime/messages.js';
+import type { Session } from '../session/session.js';
 
 const MAX_ROWS = 100;
 

@@ -1,9 +1,8 @@
 // latecomer export FILE [-o OUT]
 
 import { parseArgs } from 'node:util';
-import { Loading } from '../core/loading.js';
-import { finishNow, loadWasm } from '../core/wasm.js';
-import { print, readText, writeText } from './io.js';
+import { print, writeText } from './io.js';
+import { runFile } from './scenario.js';
 
 export async function exportJob(args: string[]): Promise<void> {
   const options = { output: { type: 'string', short: 'o' } } as const;
@@ -13,7 +12,6 @@ export async function exportJob(args: string[]): Promise<void> {
     throw new Error('export takes one FILE. See latecomer --help.');
   if (values.output !== undefined && !values.output.endsWith('.java'))
     throw new Error(`-o takes a name that ends in .java, as javac needs, not "${values.output}".`);
-  const [text] = await Promise.all([readText(file), loadWasm()]);
-  const java = finishNow(new Loading(text)).flinkJob();
+  const java = (await runFile(file)).trace.flinkJob();
   await (values.output === undefined ? print(java) : writeText(values.output, java));
 }

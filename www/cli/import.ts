@@ -1,9 +1,10 @@
 // `latecomer import`: prints a data file as a scenario, and says on stderr what it guessed.
 
 import { parseArgs } from 'node:util';
-import type { ImportOptions, ImportProblem, ImportReport } from '../core/generated.js';
-import { holdsScenario, Importer, Refusal } from '../core/import/importer.js';
-import { Words } from '../core/messages.js';
+import type { ImportOptions, ImportProblem, ImportReport } from '../runtime/generated.js';
+import { studioBuild } from '../studio/build.js';
+import { holdsScenario, Importer, Refusal } from '../studio/importer.js';
+import { WORDS } from '../studio/words.js';
 import { print, readBytes } from './io.js';
 
 const FLAGS: Record<keyof ImportOptions, string> = {
@@ -17,7 +18,7 @@ const FLAGS: Record<keyof ImportOptions, string> = {
   dateOrder: '--date-order with dmy, mdy or ymd',
 };
 
-const words = new Words('en');
+const words = WORDS.en;
 const noPause = () => {};
 
 function explain({ message, option }: ImportProblem): string {
@@ -57,10 +58,10 @@ function parse(args: string[]) {
 }
 
 async function open(file: string): Promise<Importer> {
-  const bytes = await readBytes(file);
-  if (await holdsScenario(bytes))
+  const [bytes, engine] = await Promise.all([readBytes(file), studioBuild.loadEngine()]);
+  if (holdsScenario(engine, bytes))
     throw new Error(`${file} is a scenario, not a data file. Use latecomer run.`);
-  return Importer.open(bytes, noPause).catch((error) => {
+  return Importer.open(engine, bytes, noPause).catch((error) => {
     throw error instanceof Refusal ? new Error(words.message(error.reason)) : error;
   });
 }

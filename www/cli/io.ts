@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { createReadStream, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { decode, MAX_FILE_BYTES } from '../core/decode.js';
+import { decode, MAX_FILE_BYTES } from '../studio/decode.js';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file.',

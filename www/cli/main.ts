@@ -4,13 +4,12 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { version } from '../../package.json';
-import { Loading } from '../core/loading.js';
-import type { Result } from '../core/scenario.js';
-import { finishNow, loadWasm } from '../core/wasm.js';
+import type { Result } from '../runtime/scenario.js';
 import { exportJob } from './export.js';
 import { importFile } from './import.js';
-import { print, readText } from './io.js';
+import { print } from './io.js';
 import { render } from './render.js';
+import { runFile } from './scenario.js';
 import { serve } from './serve.js';
 import { tune } from './tune.js';
 
@@ -45,8 +44,7 @@ async function serveApp(args: string[]): Promise<void> {
 async function run(args: string[]): Promise<void> {
   const [file, ...others] = parseArgs({ args, allowPositionals: true }).positionals;
   if (file === undefined || others.length > 0) throw new Error('run takes one FILE. See latecomer --help.');
-  const [text] = await Promise.all([readText(file), loadWasm()]);
-  const trace = finishNow(new Loading(text));
+  const { trace } = await runFile(file);
   // A few steps at a time, so that a long run's results never exist all at once.
   const page = 200;
   for (let step = 0; step <= trace.steps(); step += page) {

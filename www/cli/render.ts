@@ -1,22 +1,21 @@
 // latecomer render: one step as SVG, without a browser.
 
 import { parseArgs } from 'node:util';
-import { othersOf, runOther } from '../compare/comparisons.js';
-import en from '../compare/locales/en.json';
-import zh from '../compare/locales/zh.json';
-import type { Ink, Request, Settings } from '../core/generated.js';
-import { Loading } from '../core/loading.js';
-import { addTemplates, Words } from '../core/messages.js';
-import type { Scenario } from '../core/scenario.js';
-import { finishNow, loadWasm, Painter } from '../core/wasm.js';
-import '../charts/words.js';
 import theme from '../player/theme.css?raw';
-import { print, readText, writeText } from './io.js';
+import type { Ink, Request, Settings } from '../runtime/generated.js';
+import type { Scenario } from '../runtime/scenario.js';
+import { finishNow } from '../runtime/scheduler.js';
+import { VIEWS } from '../runtime/views.js';
+import { othersOf, runOther } from '../session/comparisons.js';
+import type { StudioTrace } from '../studio/build.js';
+import { WORDS } from '../studio/words.js';
+import { print, writeText } from './io.js';
+import { runFile } from './scenario.js';
 
 function oneOf<T extends string>(
   flag: string,
   value: string | undefined,
-  choices: [T, ...T[]],
+  choices: readonly T[],
 ): T | undefined {
   if (value === undefined || choices.includes(value as T)) return value as T | undefined;
   throw new Error(`--${flag} takes one of ${choices.join(', ')}, not "${value}".`);
@@ -29,11 +28,11 @@ function between(flag: string, value: string | undefined, least: number, most: n
 }
 
 /** The player's own colours and fonts, from its style sheet. */
-function look(isDark: boolean): { family: string; colours: string[] } {
+function look(inks: Ink[], isDark: boolean): { family: string; colours: string[] } {
   const colour = (ink: Ink) =>
     new RegExp(`--${ink}: .*light-dark\\((#\\w+), (#\\w+)\\)`).exec(theme)?.[isDark ? 2 : 1] ?? '';
   const family = /--latecomer-font,([^)]*)/.exec(theme)?.[1] ?? '';
-  return { family: family.replace(/\s+/g, ' ').trim(), colours: (Painter.inks() as Ink[]).map(colour) };
+  return { family: family.replace(/\s+/g, ' ').trim(), colours: inks.map(colour) };
 }
 
 export async function render(args: string[]): Promise<void> {
@@ -56,23 +55,23 @@ export async function render(args: string[]): Promise<void> {
       `render writes SVG, so ${output} would be misnamed. The app's Share dialog makes PNG and GIF.`,
     );
 
-  const [source] = await Promise.all([readText(file), loadWasm()]);
-  const loading = new Loading(source, { parsed: true });
-  const trace = finishNow(loading);
-  const [scenario, settings]: [Scenario, Settings] = [loading.scenario as Scenario, trace.settings()];
+  const { engine, trace, scenario } = await runFile(file, true);
+  const settings: Settings = trace.settings();
   const request: Request = {
-    view: oneOf('view', values.view, ['timeline', 'clocks', 'pipeline', 'compare']) ?? settings.view,
+    view: oneOf('view', values.view, VIEWS) ?? settings.view,
     step: between('step', values.step, 0, trace.steps()) ?? trace.steps(),
     phase: 1,
     width: between('width', values.width, 320, 4000) ?? 800,
     room: 520,
   };
-  const run = { scenario, settings, trace };
-  for (const other of request.view === 'compare' ? othersOf(run) : [])
-    trace.compareWith(finishNow(runOther(run, other)));
-  addTemplates({ en, zh });
-  const words = new Words(oneOf('lang', values.lang, ['en', 'zh']) ?? 'en');
-  const { family, colours } = look(oneOf('theme', values.theme, ['light', 'dark']) === 'dark');
-  const svg = trace.estimatedSvg(words.templates, family, colours, request, words.pick(scenario.title));
+  const compared = { engine, scenario: scenario as Scenario, settings, trace };
+  for (const other of request.view === 'compare' ? othersOf(compared) : [])
+    trace.compareWith(finishNow(runOther(compared, other)) as StudioTrace);
+  const words = WORDS[oneOf('lang', values.lang, ['en', 'zh']) ?? 'en'];
+  const { family, colours } = look(
+    engine.wasm.Painter.inks(),
+    oneOf('theme', values.theme, ['light', 'dark']) === 'dark',
+  );
+  const svg = trace.estimatedSvg(words.templates, family, colours, request, words.pick(scenario?.title));
   return output === '-' ? print(svg) : writeText(output, svg);
 }

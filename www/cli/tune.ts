@@ -1,6 +1,8 @@
 // latecomer tune: the tables of the app's Tune panel, as text.
 
 import { parseArgs } from 'node:util';
+import { ScenarioError } from '../runtime/errors.js';
+import type { Tuning } from '../runtime/generated.js';
 import {
   curveTable,
   DEFAULT_GOAL,
@@ -8,22 +10,19 @@ import {
   percentileTable,
   type Table,
   verdict,
-} from '../app/tune/figures.js';
-import { ScenarioError } from '../core/errors.js';
-import type { Tuning } from '../core/generated.js';
-import { Loading } from '../core/loading.js';
-import { Words } from '../core/messages.js';
-import { finishNow, loadWasm, Tuner } from '../core/wasm.js';
-import { print, readText } from './io.js';
+} from '../studio/figures.js';
+import { WORDS } from '../studio/words.js';
+import { print } from './io.js';
+import { runFile } from './scenario.js';
 
-const words = new Words('en');
+const words = WORDS.en;
 
 function aligned(table: Table): string {
   const width = (column: number) => Math.max(...table.map((row) => row[column]?.length ?? 0));
   return table.map((row) => row.map((cell, column) => cell.padStart(width(column))).join('  ')).join('\n');
 }
 
-/** The tuner's refusals are worded in the panel's locale files. */
+/** The tuner's refusals are worded in the locale files. */
 function worded<T>(prefix: string, action: () => T): T {
   try {
     return action();
@@ -37,10 +36,9 @@ export async function tune(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [file, ...others] = positionals;
   if (file === undefined || others.length > 0) throw new Error('tune takes one FILE. See latecomer --help.');
-  const [text] = await Promise.all([readText(file), loadWasm()]);
-  const trace = finishNow(new Loading(text));
-  const tuner = worded('', () => new Tuner(trace));
-  trace.free();
+  const { engine, trace } = await runFile(file);
+  const tuner = worded('', () => new engine.wasm.Tuner(trace));
+  engine.free(trace);
   worded('--goal: ', () => tuner.aim(values.goal));
   while (!tuner.advance(2 ** 30));
 

@@ -1,17 +1,21 @@
 // Turns the element's short attributes into a scenario. They have no braces, so MDX and Vue leave them alone.
 
-import { engine, finishNow } from '../core/engine.js';
-import type { Command } from '../core/generated.js';
-import type { Words } from '../core/messages.js';
-import type { Item, Scenario } from '../core/scenario.js';
+import type { Engine, Wasm } from '../runtime/engine.js';
+import type { Command } from '../runtime/generated.js';
+import { withTrace } from '../runtime/loading.js';
+import type { Words } from '../runtime/messages.js';
+import type { Item, Scenario } from '../runtime/scenario.js';
+import type { SCENARIO_ATTRIBUTES } from './attribute-names.js';
 
 type Fields = Record<string, unknown>;
 
 /** Takes the attribute's text, and what the scenario has so far. */
-type Reader = (text: string, scenario: Scenario) => Fields;
+type Parser = (text: string, scenario: Scenario) => Fields;
 
-const duration = (text = '') => engine.writeDuration(engine.readDuration(text));
-const number = (text = '') => engine.readNumber(text);
+const numbers = (wasm: Wasm) => ({
+  duration: (text = '') => wasm.writeDuration(wasm.readDuration(text)),
+  number: (text = '') => wasm.readNumber(text),
+});
 
 /** `5 s` is one word; `every`, `/` and commas only separate. */
 const wordsOf = (text: string) =>
@@ -21,7 +25,7 @@ const wordsOf = (text: string) =>
     .filter((word) => word && word !== 'every');
 
 /** Names the words after a type. One too many is kept, so that the engine refuses it by name. */
-function named(values: string[], names: string[] = [], read: (text: string) => unknown = duration): Fields {
+function named(values: string[], names: string[], read: (text: string) => unknown): Fields {
   return Object.fromEntries(
     values.map((value, index) => (names[index] ? [names[index], read(value)] : [value, true])),
   );
@@ -35,14 +39,17 @@ const WINDOWS: Record<string, string[]> = {
 };
 
 const inWatermark =
-  (field: string, read: (text: string) => unknown): Reader =>
+  (field: string, read: (text: string) => unknown): Parser =>
   (text, { watermark }) => ({ watermark: { ...watermark, [field]: read(text) } });
 
-const READERS: Record<string, Reader> = {
+const parsers = (
+  engine: Engine,
+  { duration, number } = numbers(engine.wasm),
+): Record<(typeof SCENARIO_ATTRIBUTES)[number], Parser> => ({
   time: (time) => ({ time }),
   window(text) {
     const [type = '', ...values] = wordsOf(text);
-    return { window: { type, ...named(values, WINDOWS[type], type === 'count' ? number : duration) } };
+    return { window: { type, ...named(values, WINDOWS[type] ?? [], type === 'count' ? number : duration) } };
   },
   offset: (text, { window }) => ({ window: { ...window, offset: duration(text) } }),
   watermark: inWatermark('type', String),
@@ -56,7 +63,7 @@ const READERS: Record<string, Reader> = {
     const words = wordsOf(text);
     const [name = 'default', ...values] = words.filter((word) => word !== 'purge');
     const type = name === 'continuous' ? `continuous-${time === 'processing' ? time : 'event'}-time` : name;
-    const fields = type === 'count' ? named(values, ['count'], number) : named(values, ['every']);
+    const fields = type === 'count' ? named(values, ['count'], number) : named(values, ['every'], duration);
     return { trigger: { type, ...fields, ...(words.includes('purge') && { purge: true }) } };
   },
   aggregate: (aggregate) => ({ aggregate }),
@@ -69,19 +76,14 @@ const READERS: Record<string, Reader> = {
   'time-zone': (timeZone) => ({ timeZone }),
   axis: (axis) => ({ axis }),
   view: (view) => ({ view }),
-  events: (text, scenario) => ({ input: items(text, scenario) }),
-};
-
-export const SCENARIO_ATTRIBUTES = Object.keys(READERS);
+  events: (text, scenario) => ({ input: items(engine, text, scenario) }),
+});
 
 /** Each entry is a line as the Send bar reads it, and may end in `@` and its clock. */
-function items(text: string, { timeZone }: Scenario): Item[] {
-  const notation = finishNow(
-    new engine.Job(JSON.stringify({ window: { type: 'count', size: 1 }, timeZone })),
-  );
+function items(engine: Engine, text: string, { timeZone }: Scenario): Item[] {
   const input: Item[] = [];
   let [clock, key]: [number, string | undefined] = [0, undefined];
-  try {
+  withTrace(engine, { window: { type: 'count', size: 1 }, timeZone }, (notation) => {
     for (const entry of text.split(/[;；\n]/.test(text.trim()) ? /[;；\n]/ : /[,，]/)) {
       const [line = '', arrival] = entry.split(/\s@(?=[^@]*$)/);
       for (const command of notation.readCommands(line) as Command[]) {
@@ -104,20 +106,19 @@ function items(text: string, { timeZone }: Scenario): Item[] {
         input.push(item);
       }
     }
-  } finally {
-    notation.free();
-  }
+  });
   return input;
 }
 
 /** `base` with the attributes that are set laid over it. An unreadable one is named in the error. */
 export function withAttributes(
+  engine: Engine,
   base: Scenario,
   get: (name: string) => string | null | undefined,
   words: Words,
 ): Scenario {
   const scenario = { ...base };
-  for (const [name, read] of Object.entries(READERS)) {
+  for (const [name, read] of Object.entries(parsers(engine))) {
     const text = get(name)?.trim();
     try {
       if (text) Object.assign(scenario, read(text, scenario));

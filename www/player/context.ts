@@ -1,7 +1,7 @@
-import type { View } from '../core/generated.js';
-import type { Words } from '../core/messages.js';
-import type { Sender } from '../core/sender.js';
-import type { Session } from '../core/session.js';
+import type { Target } from '../runtime/generated.js';
+import type { Words } from '../runtime/messages.js';
+import type { Sender } from '../session/sender.js';
+import type { Session } from '../session/session.js';
 
 /** What the parts of a player share. */
 export interface Context {
@@ -9,13 +9,13 @@ export interface Context {
   readonly session: Session;
   readonly sender: Sender;
   readonly words: Words;
-  /** The view being drawn: the last one, until what the chosen one needs has loaded. */
-  readonly view: View;
   /** Called before each frame. */
   prepare(): void;
   /** Renders the player again, soon. */
   update(): void;
-  /** Ends a run of edits that undo as one. */
+  /** Opens an item's editing card. */
+  edit(target: Target): void;
+  /** Ends a series of edits that undo as one. */
   endEdit(): void;
   /** Runs something that the reader asked for, and shows why if it is refused. */
   act(action: () => unknown): void;

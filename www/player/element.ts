@@ -1,54 +1,52 @@
 // <latecomer-player>: its public interface. docs/embedding.md describes the attributes.
 
-import { recover, VIEWS } from '../core/engine.js';
-import { wantAdvice } from '../core/messages.js';
-import type { Item, Result, Scenario } from '../core/scenario.js';
-import { stepOf } from '../core/session.js';
-import { toSource } from '../core/source.js';
-import { SCENARIO_ATTRIBUTES } from './attributes.js';
-import { loadFullEngine } from './full-engine.js';
-import { type Base, fetchBase, loadInto, SOURCE_ATTRIBUTES, startStep, viewIn } from './script.js';
-import { Shell } from './shell.js';
-import { loadWasm } from './small-engine.js';
-import type { View } from './view.js';
+import type { Item, Result, Scenario } from '../runtime/scenario.js';
+import { toText } from '../runtime/scenario-text.js';
+import type { Session } from '../session/session.js';
+import { SCENARIO_ATTRIBUTES } from './attribute-names.js';
+import { Box } from './box.js';
+import type { Controller } from './controller.js';
+import { Loader, type Setup } from './loader.js';
+import { ORIGIN_ATTRIBUTES } from './origin.js';
+import type { Shell } from './shell.js';
 
-const shells = new WeakMap<LatecomerPlayer, Shell>();
+const loaders = new WeakMap<PlayerElement, Loader>();
+
+function shellOf(player: PlayerElement): Shell {
+  const shell = loaders.get(player)?.shell;
+  if (!shell) throw new Error('The player has no engine. Await player.ready to see why.');
+  return shell;
+}
 
 /** @internal The app's way in to a ready player. It is not exported from the package. */
-export function viewOf(player: LatecomerPlayer): View {
-  const view = shells.get(player)?.view;
-  if (!view) throw new Error('The player is not ready yet. Await player.ready first.');
-  return view;
+export function controllerOf(player: PlayerElement): Controller {
+  return shellOf(player).controller;
 }
 
 const Element: typeof HTMLElement = globalThis.HTMLElement ?? class {};
 const LOOKS = ['lang', 'theme', 'controls', 'height', 'loop'];
 
-export class LatecomerPlayer extends Element {
+/** Each entry file extends this, to pass in its build. */
+export abstract class PlayerElement extends Element {
   /** @internal */
   static readonly observedAttributes = [
-    ...SOURCE_ATTRIBUTES,
+    ...ORIGIN_ATTRIBUTES,
     ...SCENARIO_ATTRIBUTES,
     ...LOOKS,
     'start',
     'autoplay',
   ];
 
-  readonly #shell = new Shell(this);
-  /** Gets the scenario that the attributes are laid over. */
-  #fetchBase: () => Promise<Base> = async () => ({ scenario: undefined });
-  #base: Promise<Base> | undefined;
-  #given: Scenario | string | undefined;
-  /** The attributes set since the last whole scenario was given; older ones do not apply to it. */
-  readonly #changed = new Set<string>();
-  #ready: Promise<void> | undefined;
-  #loads = 0;
-  /** Whether the next load goes to the start, or stays where the reader is. */
-  #rewinds = true;
+  readonly #box = new Box(this);
+  readonly #loader: Loader;
+  /** What `scenario` gives until one has loaded. */
+  #given: Scenario | undefined;
 
-  constructor() {
+  /** @internal */
+  constructor(setup: Setup) {
     super();
-    shells.set(this, this.#shell);
+    this.#loader = new Loader(this.#box, setup);
+    loaders.set(this, this.#loader);
     // A framework may have set the property before this class was there to take it.
     if (Object.hasOwn(this, 'scenario')) {
       const { scenario } = this;
@@ -57,169 +55,96 @@ export class LatecomerPlayer extends Element {
     }
   }
 
-  /** Settles when the engine, and the scenario that was last named, have loaded. */
+  /** Settles when the engine, and the scenario that was last named, have loaded. Reading it starts that. */
   get ready(): Promise<void> {
-    return this.#ready ?? this.#reload();
+    return this.#loader.start();
   }
 
-  /** The scenario on show, with the reader's changes. Setting it is `load` without the promise. */
+  /**
+   * The scenario on show, with the reader's changes. Setting it is like `load`, but downloads nothing
+   * while the player is far from the screen.
+   */
   get scenario(): Scenario | undefined {
-    const session = this.#shell.view?.session;
-    return session?.loads
-      ? structuredClone(session.scenario)
-      : typeof this.#given === 'object'
-        ? this.#given
-        : undefined;
+    const session = this.#session;
+    return session?.loads ? structuredClone(session.scenario) : this.#given;
   }
 
   set scenario(scenario: Scenario | string | undefined) {
-    if (scenario !== undefined && scenario !== null) this.load(scenario).catch(() => {});
+    if (scenario !== undefined && scenario !== null) this.#give(scenario).catch(() => {});
   }
 
   /** The number of the last step. Steps count from 0, the empty start. */
   get steps(): number {
-    return this.#shell.view?.session.steps ?? 0;
+    return this.#session?.steps ?? 0;
   }
 
   /** The playhead. */
   get step(): number {
-    return this.#shell.view?.session.playback.step ?? 0;
+    return this.#session?.playback.step ?? 0;
   }
 
   /**
    * Shows a scenario, given as an object or as JSON text, in place of the one that the attributes describe.
    * A bad one rejects, and leaves the last in place.
    */
-  async load(scenario: Scenario | string): Promise<void> {
-    this.#given = scenario ?? 'null';
-    // A copy, so that the caller may go on changing theirs.
-    const given = toSource(this.#given);
-    const [before, changed] = [this.#fetchBase, [...this.#changed]];
-    const fetchGiven = async () => ({ scenario: given, isWhole: true });
-    this.#use(fetchGiven);
-    const loading = this.#reload();
-    // A refused scenario leaves a player that still works, so `ready` does not reject for it.
-    this.#ready = loading.catch(() => {
-      if (this.#fetchBase !== fetchGiven) return;
-      this.#use(before);
-      for (const name of changed) this.#changed.add(name);
-    });
+  load(scenario: Scenario | string): Promise<void> {
+    const loading = this.#give(scenario);
+    this.#loader.start();
     return loading;
   }
 
   /** Adds an item that arrives just after the playhead. The playhead stays. */
   inject(item: Item): void {
-    viewOf(this).session.inject(item);
+    // A copy, because the call may have to wait while the caller goes on changing theirs.
+    const copy = JSON.parse(JSON.stringify(item) ?? 'null');
+    this.#whenReady((session) => session.inject(copy));
   }
 
   seek(step: number): void {
-    viewOf(this).session.playback.seek(step);
+    this.#whenReady(({ playback }) => playback.seek(step));
   }
 
   play(): void {
-    viewOf(this).session.playback.play();
+    this.#whenReady(({ playback }) => playback.play());
   }
 
   pause(): void {
-    viewOf(this).session.playback.pause();
+    this.#whenReady(({ playback }) => playback.pause());
   }
 
-  /** The watermarks, firings and late events up to the playhead. */
+  /** The watermarks, firings and late events up to the playhead. There are none before the first load. */
   results(): Result[] {
-    return this.#shell.view?.session.trace.results(0, this.step) ?? [];
+    this.#loader.start();
+    return this.#loader.shell?.call(({ trace }) => trace.results(0, this.step)) ?? [];
   }
 
   /** @internal */
   connectedCallback(): void {
-    this.#shell.connect();
-    if (!this.#ready) this.#reload();
+    this.#box.connect(() => this.#loader.start());
   }
 
   /** @internal */
   disconnectedCallback(): void {
-    this.#shell.disconnect();
+    this.#box.disconnect();
   }
 
   /** @internal */
   attributeChangedCallback(name: string, before: string | null, now: string | null): void {
     if (before === now) return;
-    if (LOOKS.includes(name)) {
-      this.#shell.restyle();
-      return;
-    }
-    if (SOURCE_ATTRIBUTES.includes(name)) {
-      const source = now ? name : SOURCE_ATTRIBUTES.find((other) => this.getAttribute(other));
-      this.#use(async () =>
-        source
-          ? fetchBase(source, this.getAttribute(source) ?? '', this.#shell.words())
-          : { scenario: undefined },
-      );
-    }
-    this.#changed.add(name);
-    this.#rewinds ||= name === 'start' || name === 'autoplay';
-    if (this.#ready) this.#reload();
+    if (LOOKS.includes(name)) this.#box.restyle();
+    else this.#loader.attributeChanged(name);
   }
 
-  #use(fetch: () => Promise<Base>): void {
-    [this.#fetchBase, this.#base, this.#rewinds] = [fetch, undefined, true];
-    this.#changed.clear();
+  get #session(): Session | undefined {
+    return this.#loader.shell?.controller.session;
   }
 
-  #reload(): Promise<void> {
-    const load = ++this.#loads;
-    // Attributes come one at a time, so this waits for the rest of a batch.
-    const loading = Promise.resolve().then(() => this.#load(load));
-    this.#ready = loading;
-    // The failure shows in the player; a page that never awaits `ready` should not see it twice.
-    loading.catch(() => {});
-    return loading;
+  async #give(scenario: Scenario | string): Promise<void> {
+    this.#given = typeof scenario === 'object' ? (scenario ?? undefined) : undefined;
+    return this.#loader.give(toText(scenario));
   }
 
-  /** The build depends on the view, which a scenario may name itself. */
-  async #loadEngine(base: Promise<Base>): Promise<void> {
-    if (this.hasAttribute('lesson')) return loadFullEngine();
-    const hasBase = this.#given || SOURCE_ATTRIBUTES.some((name) => this.hasAttribute(name));
-    const named =
-      this.getAttribute('view')?.trim() ?? (hasBase && (await base.then(viewIn, () => undefined)));
-    return loadWasm(VIEWS.find((view) => view === named) ?? 'timeline');
-  }
-
-  async #load(load: number): Promise<void> {
-    const shell = this.#shell;
-    try {
-      // The engine is on its way meanwhile, but any failure needs the words first.
-      const learning = shell.view ? Promise.resolve() : shell.learnLanguage();
-      this.#base ??= learning.then(this.#fetchBase, this.#fetchBase);
-      const engine = this.#loadEngine(this.#base);
-      Promise.allSettled([engine, this.#base]);
-      await learning;
-      const [view, base] = await Promise.all([engine.then(() => shell.start()), this.#base]);
-      // Whoever waits for an overtaken load waits for the one that overtook it.
-      if (load !== this.#loads) return this.#ready;
-      const { session } = view;
-      const [{ moment }, shown, wasPlaying] = [session.snapshot(), session.view, session.playback.playing];
-      const attribute = (name: string) =>
-        !base.isWhole || this.#changed.has(name) ? this.getAttribute(name) : null;
-      if (await loadInto(session, base, attribute, shell.words())) {
-        // Undo is for the reader's changes, not the page's.
-        [session.past, session.future] = [[], []];
-        const [rewinds, start] = [this.#rewinds, this.getAttribute('start')?.trim()];
-        this.#rewinds = false;
-        if (rewinds) base.arrive?.(session);
-        else session.playback.seek(stepOf(session.trace, moment));
-        if (!rewinds && !attribute('view')) session.show(shown);
-        if (rewinds && start) session.playback.seek(startStep(session, start));
-        if (rewinds ? this.hasAttribute('autoplay') : wasPlaying) session.playback.play();
-      }
-      await view.loadView(session.view);
-      if (load !== this.#loads) return this.#ready;
-      shell.settle();
-    } catch (error) {
-      recover(error);
-      wantAdvice();
-      await shell.learnLanguage().catch(() => {});
-      if (load === this.#loads) shell.settle(error);
-      throw error;
-    }
+  #whenReady(action: (session: Session) => unknown): void {
+    this.#loader.whenReady(() => shellOf(this).call(action));
   }
 }

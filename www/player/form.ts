@@ -2,8 +2,8 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import { ScenarioError } from '../core/errors.js';
-import type { Words } from '../core/messages.js';
+import { ScenarioError } from '../runtime/errors.js';
+import type { Words } from '../runtime/messages.js';
 
 export interface TextField {
   /** The path of the field in a scenario, which errors name. */

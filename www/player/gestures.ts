@@ -1,7 +1,7 @@
 // What the pointer does on the picture: preview, send, drag, pan and zoom.
 
-import { editItem, moveItem } from '../core/edits.js';
-import type { Hit, Rect, Target } from '../core/generated.js';
+import type { Hit, Rect, Target } from '../runtime/generated.js';
+import { editItem, moveItem } from '../session/edits.js';
 import type { Context } from './context.js';
 import type { Picture } from './picture.js';
 

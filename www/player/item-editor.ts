@@ -1,10 +1,9 @@
 // The card that edits one item of the input.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { editItem, moveItem, removeItem } from '../core/edits.js';
-import { engine } from '../core/engine.js';
-import type { Rect } from '../core/generated.js';
-import type { Item } from '../core/scenario.js';
+import type { Rect } from '../runtime/generated.js';
+import type { Item } from '../runtime/scenario.js';
+import { editItem, moveItem, removeItem } from '../session/edits.js';
 import type { Context } from './context.js';
 import fields from './form.css?inline';
 import { Form } from './form.js';
@@ -73,6 +72,7 @@ export class ItemEditor {
   private fields(index: number, item: Item): unknown[] {
     const { session, words } = this.context;
     const { trace, settings } = session;
+    const { wasm } = session.engine;
     const set = (changes: Item) =>
       session.change(editItem(session.scenario, session.trace, index, changes), 'editor');
     const text = (id: keyof Item, value: string, read: (text: string) => unknown) =>
@@ -93,10 +93,10 @@ export class ItemEditor {
       isEvent && time('time', trace.timeOf(index), false),
       item.watermark !== undefined && time('watermark', trace.timeOf(index), settings.time !== 'event'),
       isEvent && text('key', item.key ?? '', (key) => key || undefined),
-      isEvent && text('value', String(item.value ?? 1), engine.readNumber),
+      isEvent && text('value', String(item.value ?? 1), wasm.readNumber),
       hasPartition &&
         settings.lag.length > 1 &&
-        text('partition', String(item.partition ?? 0), engine.readNumber),
+        text('partition', String(item.partition ?? 0), wasm.readNumber),
       time('at', trace.clockOf(index), true),
       isEvent &&
         (settings.watermark.type === 'punctuated' || item.marker) &&

@@ -1,7 +1,7 @@
 // The canvas: it paints frames, and keeps the zoom.
 
-import { engine, generation, type Painter, release } from '../core/engine.js';
-import type { Frame, Ink, Probe, Request } from '../core/generated.js';
+import type { Painter } from '../runtime/engine.js';
+import type { Frame, Ink, Probe, Request } from '../runtime/generated.js';
 import type { Context } from './context.js';
 
 export type Range = [from: number, to: number];
@@ -26,7 +26,6 @@ export class Picture {
   /** How much the page enlarges the canvas, as slides and presenter mode do. */
   private enlarged = 1;
   private room = 0;
-  private generation = generation;
   /** The range of the last frame, if it was chosen here and not by the scene. */
   private chosen: Range | undefined;
   private nextFrame = 0;
@@ -37,7 +36,7 @@ export class Picture {
 
   /** Reads the size, colours, font and language again before the next frame. */
   restyle(): void {
-    this.painter = release(this.painter);
+    this.painter = this.context.session.engine.free(this.painter);
   }
 
   reset(): void {
@@ -53,10 +52,10 @@ export class Picture {
 
   /** What is on show now. */
   request(): Request {
-    const { playback, selected } = this.context.session;
+    const { playback, selected, view } = this.context.session;
     const { leaving } = this;
     return {
-      view: this.context.view,
+      view,
       step: playback.shown,
       phase: playback.phase,
       width: this.width,
@@ -70,24 +69,21 @@ export class Picture {
   }
 
   paint(): void {
-    if (this.generation !== generation) this.restyle();
-    this.generation = generation;
+    const { engine, playback, scenario } = this.context.session;
+    if (!engine.isAlive(this.painter)) this.restyle();
     const surface = this.canvas.getContext('2d');
     if (!surface || !(this.painter || this.measure())) return;
     this.painter ??= this.painterFor(surface);
     const { painter } = this;
-    const { trace, playback, scenario } = this.context.session;
     this.context.prepare();
     if (this.leaving && performance.now() - this.leaving.since >= REFIT_MS) this.leaving = undefined;
-    const draw = (): Frame =>
-      trace.draw(painter, this.request(), (height: number) => this.prepare(surface, height));
     this.chosen = undefined;
-    let frame = draw();
+    let frame = this.draw(painter, surface);
     // A lesson speaks of windows that following the playhead would leave behind on a narrow screen.
     const squeeze = (frame.extent[1] - frame.extent[0]) / (frame.range[1] - frame.range[0]);
     if (scenario.lesson && !this.held && !this.range && squeeze > 1 && squeeze < LESSON_SQUEEZE) {
       this.chosen = frame.extent;
-      frame = draw();
+      frame = this.draw(painter, surface);
     }
     this.frame = playback.phase < 1 && this.frame ? { ...frame, hits: this.frame.hits } : frame;
     cancelAnimationFrame(this.nextFrame);
@@ -102,13 +98,11 @@ export class Picture {
 
   /** A painter for any canvas, in this picture's colours, font and language. */
   painterFor(surface: CanvasRenderingContext2D): Painter {
-    const colours = (engine.Painter.inks() as Ink[]).map((ink) => this.colour(ink));
-    return new engine.Painter(
-      surface,
-      this.context.words.templates,
-      getComputedStyle(this.canvas).fontFamily,
-      colours,
-    );
+    const { session, words } = this.context;
+    const { Painter } = session.engine.wasm;
+    const colours = (Painter.inks() as Ink[]).map((ink) => this.colour(ink));
+    const { fontFamily } = getComputedStyle(this.canvas);
+    return session.engine.own(new Painter(surface, words.templates, fontFamily, colours));
   }
 
   /** The time under an x of the canvas. */
@@ -156,6 +150,16 @@ export class Picture {
     const { firstLane, shownLanes, totalLanes } = this.frame;
     this.firstLane = Math.max(0, Math.min(firstLane + lanes, totalLanes - shownLanes));
     this.context.update();
+  }
+
+  private draw(painter: Painter, surface: CanvasRenderingContext2D): Frame {
+    const [{ trace }, request] = [this.context.session, this.request()];
+    try {
+      return trace.draw(painter, request, (height: number) => this.prepare(surface, height));
+    } catch (error) {
+      // An error from the canvas cuts the wasm short just as a panic does.
+      throw error instanceof WebAssembly.RuntimeError ? error : new WebAssembly.RuntimeError(String(error));
+    }
   }
 
   private show(range: Range | undefined): void {

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit-html';
-import type { Message } from '../core/generated.js';
-import type { Words } from '../core/messages.js';
+import type { Message } from '../runtime/generated.js';
+import type { Words } from '../runtime/messages.js';
 
 /** Longer values may wrap; shorter ones, such as "8.999 s" and "[0, 5)", read better whole. */
 const KEPT_WHOLE = 26;

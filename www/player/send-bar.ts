@@ -2,15 +2,15 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import { engine, type Trace } from '../core/engine.js';
-import { ScenarioError } from '../core/errors.js';
-import type { Command, Suggestion, Wish } from '../core/generated.js';
+import type { Trace } from '../runtime/engine.js';
+import { ScenarioError } from '../runtime/errors.js';
+import type { Command, Suggestion, Wish } from '../runtime/generated.js';
 import type { Context } from './context.js';
 
 const WISHES: Wish[] = ['in-order', 'out-of-order', 'late', 'too-late'];
 
 /** Beyond this, trying every wish at every step would slow the playback; a click still says why not. */
-const MAX_STEPS_FORESEEN = 2000;
+const MAX_STEPS_SUGGESTED = 2000;
 
 interface Refusal {
   error: unknown;
@@ -21,14 +21,14 @@ export class SendBar {
   /** Why the reader's last action was refused. It shows until the playhead or the run changes. */
   refusal: Refusal | undefined;
   private text = '';
-  private foreseen: { trace: Trace; place: string; answers: (Suggestion | undefined)[] } | undefined;
+  private suggested: { trace: Trace; place: string; answers: (Suggestion | undefined)[] } | undefined;
 
   constructor(private readonly context: Context) {}
 
   render(): TemplateResult {
     const { words, session, sender } = this.context;
     const { trace, settings } = session;
-    const answers = this.foresee();
+    const answers = this.suggestions();
     const example = `${sender.key ? `${sender.key}, ` : ''}${trace.writeTime(this.exampleTime(answers[0]), false)}`;
     const submit = (event: Event) => {
       event.preventDefault();
@@ -102,7 +102,7 @@ export class SendBar {
     if (found) return { text: words.say('send.no-partition', { found, last }), isError: true };
     if (commands.length === 0)
       return {
-        text: words.say(this.context.view === 'pipeline' ? 'send.hint-pipeline' : 'send.hint'),
+        text: words.say(this.context.session.view === 'pipeline' ? 'send.hint-pipeline' : 'send.hint'),
         isError: false,
       };
     const list = commands
@@ -121,7 +121,7 @@ export class SendBar {
   private describe(command: Command): string {
     const { words, session, sender } = this.context;
     if (command.kind === 'wait')
-      return words.say('send.as-wait', { length: engine.showDuration(command.duration) });
+      return words.say('send.as-wait', { length: session.engine.wasm.showDuration(command.duration) });
     const partition = command.partition === null ? '' : ` (P${command.partition})`;
     if (command.kind === 'end') return words.say('send.as-end') + partition;
     const time = session.trace.showTime(command.time, false);
@@ -136,11 +136,11 @@ export class SendBar {
     );
   }
 
-  private foresee(): (Suggestion | undefined)[] {
+  private suggestions(): (Suggestion | undefined)[] {
     const { session, sender } = this.context;
     const { trace } = session;
     const place = `${session.playback.destination} ${sender.partition}`;
-    if (this.foreseen?.trace !== trace || this.foreseen.place !== place) {
+    if (this.suggested?.trace !== trace || this.suggested.place !== place) {
       const answer = (wish: Wish): Suggestion => {
         try {
           return sender.suggest(wish);
@@ -150,9 +150,13 @@ export class SendBar {
           throw error;
         }
       };
-      this.foreseen = { trace, place, answers: session.steps > MAX_STEPS_FORESEEN ? [] : WISHES.map(answer) };
+      this.suggested = {
+        trace,
+        place,
+        answers: session.steps > MAX_STEPS_SUGGESTED ? [] : WISHES.map(answer),
+      };
     }
-    return this.foreseen.answers;
+    return this.suggested.answers;
   }
 
   private wishButton(wish: Wish, answer: Suggestion | undefined): TemplateResult {
@@ -202,7 +206,7 @@ export class SendBar {
     const nextWatermark = () => session.trace.nextWatermark(session.playback.destination, sender.partition);
     return html`<span>
       ${time === 'processing' ? nothing : button(words.say('send.watermark'), () => ({ kind: 'watermark', time: nextWatermark(), partition: null }))}
-      ${button(words.say('send.wait', { length: engine.showDuration(duration) }), () => ({ kind: 'wait', duration }))}
+      ${button(words.say('send.wait', { length: session.engine.wasm.showDuration(duration) }), () => ({ kind: 'wait', duration }))}
       ${button(words.say('send.end'), () => ({ kind: 'end', partition: null }))}
     </span>`;
   }

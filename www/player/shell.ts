@@ -1,128 +1,90 @@
-// A player's shadow root: its look, its language, its failures, and when it renders.
+// A player that has its engine: its language, its failures, and when it renders.
 
-import { html, nothing, render } from 'lit-html';
-import { engine, restart } from '../core/engine.js';
-import { ScenarioError } from '../core/errors.js';
-import { hasLanguage, loadLanguage, Words } from '../core/messages.js';
-import controls from './controls.css?inline';
-import { emit, Reporter } from './events.js';
-import styles from './player.css?inline';
+import { nothing, render } from 'lit-html';
+import type { Engine } from '../runtime/engine.js';
+import { ScenarioError } from '../runtime/errors.js';
+import type { Language, Words } from '../runtime/messages.js';
+import type { Session } from '../session/session.js';
+import { type Box, CONTROLS, type Control } from './box.js';
+import { Controller, type Host } from './controller.js';
+import { emit } from './events.js';
+import type { FeatureClass } from './feature.js';
+import { type Attribute, type Base, goToStart, loadInto } from './opening.js';
+import { Reporter } from './reporter.js';
 import { keepFromPage } from './shortcuts.js';
-import { adopt } from './styles.js';
-import { isDarkAround, languageAround, watchSurroundings } from './surroundings.js';
-import theme from './theme.css?inline';
-import { CONTROLS, type Control, type Host, View } from './view.js';
+import { languageAround } from './surroundings.js';
 
-const CSS = theme + controls + styles;
+export { fetchBase } from './opening.js';
+
+interface Parts {
+  engine: Engine;
+  features: FeatureClass[];
+  words: Words;
+  loadWords(language: Language): Promise<Words>;
+}
 
 export class Shell implements Host {
-  readonly root: ShadowRoot;
-  /** There is one once the engine has loaded. */
-  view: View | undefined;
-  private language = new Words('en');
-  private isDark = false;
+  readonly controller: Controller;
+  words: Words;
+  private wantedLanguage: Language;
   private failure: unknown;
   private hasCrashed = false;
   private isOpen = false;
   private isQueued = false;
-  private isInSight = false;
-  private connection: AbortController | undefined;
+  private isReviving = false;
   private readonly reporter: Reporter;
 
-  constructor(private readonly element: HTMLElement) {
-    this.root = element.attachShadow({ mode: 'open' });
-    adopt(this.root, CSS);
-    this.root.addEventListener(
+  constructor(
+    readonly box: Box,
+    private readonly parts: Parts,
+  ) {
+    this.words = parts.words;
+    this.wantedLanguage = parts.words.language;
+    this.controller = new Controller(this, parts.engine, parts.features);
+    this.reporter = new Reporter(box.element);
+    box.root.addEventListener(
       'keydown',
-      (event) => this.shows('transport') && this.view?.key(event as KeyboardEvent),
+      (event) => box.shows('transport') && this.controller.key(event as KeyboardEvent),
     );
     for (const type of ['keydown', 'keypress', 'keyup'])
-      this.root.addEventListener(type, (event) => keepFromPage(event as KeyboardEvent));
-    this.reporter = new Reporter(element);
+      box.root.addEventListener(type, (event) => keepFromPage(event as KeyboardEvent));
+    box.onChange = () => this.followPage();
+    this.followPage();
   }
 
-  words(): Words {
-    return this.language;
+  /** Does what the page asks of the session, even if that has gone to sleep. */
+  call<T>(action: (session: Session) => T): T {
+    const { session } = this.controller;
+    session.wake();
+    if (this.box.isRemoved) this.update();
+    return session.engine.guard(() => action(session));
   }
 
-  /** Fetches the text of the language around the player. */
-  async learnLanguage(): Promise<void> {
-    const language = languageAround(this.element);
-    await loadLanguage(language);
-    if (language === this.language.language) return;
-    this.language = new Words(language);
-    this.restyle();
-  }
-
-  shows(control: Control): boolean {
-    return this.listedControls()?.includes(control) ?? true;
-  }
-
-  start(): View {
-    if (!this.view) {
-      this.view = new View(this);
-      this.view.session.playback.suspend(!this.isInSight);
-      this.restyle();
-    }
-    return this.view;
+  /** Resolves to whether a scenario was loaded. Unless it `rewinds`, the reader stays where they were. */
+  open(base: Base, attribute: Attribute, rewinds: boolean): Promise<boolean> {
+    return this.call(async (session) => {
+      const [{ moment }, view, wasPlaying] = [session.snapshot(), session.view, session.playback.playing];
+      if (!(await loadInto(session, base, attribute, this.words))) return false;
+      session.wake();
+      // Undo is for the reader's changes, not the page's.
+      session.clearHistory();
+      if (rewinds) {
+        goToStart(session, base, this.box.element);
+      } else {
+        session.goTo(moment);
+        if (!attribute('view')) session.show(view);
+        if (wasPlaying) session.playback.play();
+      }
+      return true;
+    });
   }
 
   /** Ends a load: with nothing, the player shows; with an error, its message does. */
-  settle(failure?: unknown): void {
+  settle(failure: unknown): void {
     this.failure = failure;
     this.isOpen ||= !failure;
     this.hasCrashed &&= Boolean(failure);
     this.render();
-    if (failure) emit(this.element, 'latecomer-error', { error: failure as Error });
-  }
-
-  connect(): void {
-    const { element } = this;
-    this.connection = new AbortController();
-    const { signal } = this.connection;
-    watchSurroundings(() => this.restyle(), signal);
-    let width: number | undefined;
-    const sizes = new ResizeObserver(() => {
-      if (width === element.clientWidth) return;
-      width = element.clientWidth;
-      // Not at once: a new height inside this callback would be reported as a loop.
-      requestAnimationFrame(() => this.restyle());
-    });
-    const sights = new IntersectionObserver((entries) => {
-      this.isInSight = entries.at(-1)?.isIntersecting ?? false;
-      this.view?.session.playback.suspend(!this.isInSight);
-    });
-    for (const observer of [sizes, sights]) {
-      observer.observe(element);
-      signal.addEventListener('abort', () => observer.disconnect());
-    }
-    this.restyle();
-  }
-
-  disconnect(): void {
-    this.connection?.abort();
-    this.isInSight = false;
-    this.view?.session.playback.suspend(true);
-    this.update();
-  }
-
-  restyle(): void {
-    const { element, view } = this;
-    const language = languageAround(element);
-    // Until a new language has come, or if it never does, the player goes on in the last.
-    if (hasLanguage(language)) this.language = new Words(language);
-    else if (element.isConnected) this.learnLanguage().catch(() => {});
-    if (view) {
-      view.session.playback.reducedMotion = matchMedia('(prefers-reduced-motion: reduce)').matches;
-      view.session.playback.loop = element.hasAttribute('loop');
-      view.stage.picture.restyle();
-    }
-    if (!element.isConnected) return;
-    const chosen = element.getAttribute('theme');
-    this.isDark = chosen === 'dark' || (chosen !== 'light' && isDarkAround(element));
-    // The picture reads its colours from the rendered theme, so that has to be in place first.
-    this.guarded(() => this.renderControls());
-    this.update();
   }
 
   update(): void {
@@ -132,70 +94,90 @@ export class Shell implements Host {
   }
 
   paint(): void {
-    this.guarded(() => this.view?.stage.picture.paint());
+    this.guarded(() => this.controller.stage.picture.paint());
   }
 
-  private listedControls(): string[] | undefined {
-    return this.element.getAttribute('controls')?.match(/[^\s,]+/g) ?? undefined;
+  private followPage(): void {
+    const { element, isInSight } = this.box;
+    const { session, stage } = this.controller;
+    session.playback.reducedMotion = matchMedia('(prefers-reduced-motion: reduce)').matches;
+    session.playback.loop = element.hasAttribute('loop');
+    session.playback.suspend(!isInSight);
+    stage.picture.restyle();
+    session.engine.restartListeners[element.isConnected ? 'add' : 'delete'](this.revive);
+    if (element.isConnected) this.followLanguage();
+    this.update();
   }
+
+  /** Until a new language has come, or if it never does, the player goes on in the last. */
+  private async followLanguage(): Promise<void> {
+    const language = languageAround(this.box.element);
+    if (language === this.wantedLanguage) return;
+    this.wantedLanguage = language;
+    const words = await this.parts.loadWords(language).catch(() => this.words);
+    if (language !== this.wantedLanguage) return;
+    [this.words, this.wantedLanguage] = [words, words.language];
+    this.controller.stage.picture.restyle();
+    this.controller.session.notify('step');
+  }
+
+  /** Runs the scenario again after a panic, in whichever player that was. */
+  private readonly revive = (): void => {
+    if (this.isReviving) return;
+    this.isReviving = true;
+    try {
+      this.controller.session.wake();
+      this.isReviving = false;
+      this.update();
+    } catch (cause) {
+      // The flag stays, or two players that cannot run would restart each other for ever.
+      this.crash(cause);
+    }
+  };
 
   private render(): void {
     this.isQueued = false;
-    const { view } = this;
-    if (!this.element.isConnected) {
-      // Wasm memory is not collected with the page's, so a player that is out of the page holds none.
-      view?.stage.picture.restyle();
-      view?.session.sleep();
-      return;
-    }
+    const { session, stage } = this.controller;
+    // Wasm memory is not collected with the page's, so a player that has left the page holds none.
+    if (this.box.isRemoved) session.sleep();
+    if (!this.box.element.isConnected) return;
     this.guarded(() => {
-      if (!view?.stage.picture.canvas.isConnected) this.renderControls();
-      if (this.isOpen) view?.stage.picture.paint();
+      session.wake();
+      if (!stage.picture.canvas.isConnected) this.renderControls();
+      if (this.isOpen) stage.picture.paint();
       this.renderControls();
-      view?.stage.rendered(this.root);
-      if (view && this.isOpen) this.reporter.report(view.session);
+      stage.rendered(this.box.root);
+      if (this.isOpen) this.reporter.report(session);
     });
-    // Rendering an error may have asked for more text. Until it comes, or if it cannot, English stands in.
-    const { language } = this.language;
-    if (view && !hasLanguage(language))
-      loadLanguage(language).then(
-        () => this.update(),
-        () => {},
-      );
   }
 
-  /** Whatever goes wrong while drawing stops this player alone. The others run their scenarios again. */
+  /** Whatever goes wrong while drawing stops this player alone. */
   private guarded(task: () => void): void {
     if (this.hasCrashed) return;
     try {
-      task();
+      this.parts.engine.guard(task);
     } catch (cause) {
-      if (cause instanceof ScenarioError) return;
-      this.hasCrashed = true;
-      if (engine) restart();
-      this.view?.session.playback.pause();
-      this.failure = new Error(this.language.say('error.crash', { detail: String(cause) }), { cause });
-      this.renderControls();
-      emit(this.element, 'latecomer-error', { error: this.failure as Error });
+      if (!(cause instanceof ScenarioError)) this.crash(cause);
     }
   }
 
+  private crash(cause: unknown): void {
+    const error = new Error(this.words.say('error.crash', { detail: String(cause) }), { cause });
+    [this.hasCrashed, this.failure] = [true, error];
+    this.controller.session.playback.pause();
+    this.renderControls();
+    emit(this.box.element, 'latecomer-error', { error });
+  }
+
   private renderControls(): void {
-    const { language: words, view, element } = this;
-    const found =
-      hasLanguage(words.language) &&
-      this.listedControls()?.find((name) => name !== 'none' && !CONTROLS.includes(name as Control));
-    const problem = this.failure
-      ? words.explain(this.failure)
-      : found && words.say('error.controls', { found, choices: CONTROLS.join(', ') });
-    // Without an engine, the page's own fallback is the best that there is to show.
-    const failure = html`<p class="failure" role="alert">${problem}</p>${view ? nothing : html`<slot></slot>`}`;
-    const absent = CONTROLS.filter((control) => !this.shows(control)).map((control) => ` no-${control}`);
-    const height = Number.parseInt(element.getAttribute('height') ?? '', 10);
-    render(
-      html`<div part="player" class="player${this.isDark ? ' dark' : ''}${absent.join('')}" lang=${words.language === 'zh' ? 'zh-Hans' : 'en'}
-        .style=${height > 0 ? `--height: ${height}px` : ''}>${problem ? failure : nothing}${this.isOpen && !this.hasCrashed ? view?.render() : nothing}</div><i class="sensor" @transitionend=${() => this.restyle()}></i>`,
-      this.root,
+    const { words, box } = this;
+    const found = box.listedControls?.find((name) => name !== 'none' && !CONTROLS.includes(name as Control));
+    box.content.lang = words.language === 'zh' ? 'zh-Hans' : 'en';
+    box.showProblem(
+      this.failure
+        ? words.explain(this.failure)
+        : found && words.say('error.controls', { found, choices: CONTROLS.join(', ') }),
     );
+    render(this.isOpen && !this.hasCrashed ? this.controller.render() : nothing, box.content);
   }
 }

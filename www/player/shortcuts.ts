@@ -1,7 +1,7 @@
 // Keyboard shortcuts. They act only while the focus is in the player, or anywhere in the app.
 
-import { SPEEDS } from '../core/playback.js';
-import type { Session } from '../core/session.js';
+import { SPEEDS } from '../session/playback.js';
+import type { Session } from '../session/session.js';
 import type { Picture } from './picture.js';
 
 export function shortcut(event: KeyboardEvent, session: Session, picture: Picture, root: ShadowRoot): void {

@@ -1,12 +1,12 @@
-// The picture, with a real button over each thing in it: a canvas alone has no keyboard and no names.
+// The picture, with a real button over each thing in it: a canvas gives keyboards and screen readers nothing to reach.
 
 import { html, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { moveItem, removeItem } from '../core/edits.js';
-import type { Hit, Target } from '../core/generated.js';
+import type { Hit, Target } from '../runtime/generated.js';
+import { moveItem, removeItem } from '../session/edits.js';
 import type { Context } from './context.js';
 import { Gestures, targetOf } from './gestures.js';
-import type { ItemEditor } from './item-editor.js';
+import { ItemEditor } from './item-editor.js';
 import { Picture } from './picture.js';
 
 const nameOf = ({ kind, id, panel }: Target) => `${kind}-${id}-${panel}`;
@@ -18,7 +18,7 @@ const isSame = (a: Target, b: Target) => a.id === b.id && (a.kind === b.kind || 
 export class Stage {
   readonly picture: Picture;
   private readonly gestures: Gestures;
-  private editor: ItemEditor | undefined;
+  private readonly editor: ItemEditor;
   /** The one target in the tab order; the arrow keys reach the others. */
   private current = '';
   private editing: Target | undefined;
@@ -29,6 +29,7 @@ export class Stage {
   constructor(private readonly context: Context) {
     this.picture = new Picture(context);
     this.gestures = new Gestures(context, this.picture, (target) => this.activate(target));
+    this.editor = new ItemEditor(context, (index) => this.closeEditor(index));
   }
 
   /** `causes` are highlighted as the reasons for what is selected. */
@@ -68,7 +69,7 @@ export class Stage {
           )}
         </div>
       </div>
-      ${this.editing && this.editor?.render(this.editing.id, edited?.rect, picture.canvas.clientWidth)}
+      ${this.editing && this.editor.render(this.editing.id, edited?.rect, picture.canvas.clientWidth)}
     </div>`;
   }
 
@@ -129,14 +130,10 @@ export class Stage {
 
   edit(target: Target): void {
     this.context.session.playback.pause();
-    this.context.act(async () => {
-      const { ItemEditor } = await import('./item-editor.js');
-      this.editor ??= new ItemEditor(this.context, (index) => this.closeEditor(index));
-      this.editor.reset();
-      this.editing = target;
-      this.pendingFocus = '.editor input';
-      this.context.session.select(target);
-    });
+    this.editor.reset();
+    this.editing = target;
+    this.pendingFocus = '.editor input';
+    this.context.session.select(target);
   }
 
   /** `index` is where the edited item has moved to; the editor then stays open on it. */

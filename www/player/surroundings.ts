@@ -1,6 +1,6 @@
 // Finds the host page's language and dark mode, and says when they may have changed.
 
-import { chooseLanguage, type Language } from '../core/messages.js';
+import { chooseLanguage, type Language } from '../runtime/messages.js';
 
 /** An element and its ancestors, across shadow roots. */
 function* lineage(element: Element): Generator<Element> {

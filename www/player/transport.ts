@@ -3,8 +3,8 @@
 import { html, type TemplateResult } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { live } from 'lit-html/directives/live.js';
-import type { Caption, Mark } from '../core/generated.js';
-import { SPEEDS } from '../core/playback.js';
+import type { Caption, Mark } from '../runtime/generated.js';
+import { SPEEDS } from '../session/playback.js';
 import type { Context } from './context.js';
 import { icon } from './icons.js';
 import { prose } from './prose.js';

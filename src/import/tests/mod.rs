@@ -15,7 +15,7 @@ use std::collections::HashMap;
 const T: i64 = 1_700_000_000_000;
 
 fn word(message: &Message) -> String {
-    let english = include_str!("../../../www/core/import/locales/en.json");
+    let english = include_str!("../../../www/locales/studio.en.json");
     let templates: HashMap<String, String> = serde_json::from_str(english).unwrap();
     message.word(&|code| Some(templates[code].clone()))
 }

@@ -1,22 +1,16 @@
-//! `bindgen INPUT.wasm OUT_DIR [--bare-panics]` writes the JavaScript bindings.
+//! `bindgen INPUT.wasm OUT_DIR` writes the JavaScript bindings.
 //!
 //! It stands in for the wasm-bindgen CLI so that Cargo.lock keeps it at the library's version.
-
-mod panics;
 
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let [input, out, flags @ ..] = args.as_slice() else {
-        return Err("usage: bindgen INPUT.wasm OUT_DIR [--bare-panics]".into());
+    let [input, out] = args.as_slice() else {
+        return Err("usage: bindgen INPUT.wasm OUT_DIR".into());
     };
-    let mut wasm = std::fs::read(input)?;
-    if flags == ["--bare-panics"] {
-        wasm = panics::strip(&wasm)?;
-    }
     Bindgen::new()
-        .input_bytes("latecomer", wasm)
+        .input_bytes("latecomer", std::fs::read(input)?)
         .web(true)?
         .reset_state_function(true)
         .typescript(true)

@@ -1,18 +1,12 @@
 // The DataStream Java for the current settings, and the whole job to download.
 
+import type { StudioSession } from '../../studio/build.js';
 import './flink.css';
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
-import type { Snippet } from '../../core/generated.js';
-import { addTemplates, type Words } from '../../core/messages.js';
-import type { Session } from '../../core/session.js';
-import { download } from '../files.js';
-import caveatsInChinese from './locales/caveats.zh.json';
-import en from './locales/en.json';
-import zh from './locales/zh.json';
-
-// Rust has the caveats in English, for the job's comments.
-addTemplates({ en, zh: { ...zh, ...caveatsInChinese } });
+import type { Snippet } from '../../runtime/generated.js';
+import type { Words } from '../../runtime/messages.js';
+import { download } from '../storage/files.js';
 
 const FILE = 'LatecomerJob.java';
 
@@ -28,7 +22,7 @@ export class FlinkPanel {
 
   constructor(
     private readonly host: { readonly words: Words; update(): void },
-    private readonly session: Session,
+    private readonly session: StudioSession,
   ) {}
 
   render(): TemplateResult {

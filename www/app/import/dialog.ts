@@ -1,26 +1,22 @@
 // The import dialog's state: one file, the reader's choices, and the work that is under way.
 
 import { render } from 'lit-html';
-import type { ImportOptions, ImportReport } from '../../core/generated.js';
-import { PIECE } from '../../core/import/encoding.js';
-import { checkSize, holdsScenario, Importer, type Pause, Refusal } from '../../core/import/importer.js';
-import { addTemplates, type Words } from '../../core/messages.js';
+import type { ImportOptions, ImportReport } from '../../runtime/generated.js';
+import type { Words } from '../../runtime/messages.js';
+import { type Pause, pauseEachTurn } from '../../runtime/scheduler.js';
+import type { StudioEngine } from '../../studio/build.js';
+import { PIECE } from '../../studio/encoding.js';
+import { checkSize, holdsScenario, Importer, Refusal } from '../../studio/importer.js';
 import './import.css';
-import en from './locales/en.json';
-import zh from './locales/zh.json';
-import { dialogContent } from './view.js';
-
-addTemplates({ en, zh });
+import { type DialogState, dialogContent } from './content.js';
 
 export interface Host {
   readonly words: Words;
   /** Opens a scenario, or says why not. */
-  loadScenario(source: File | string, name: string): Promise<void>;
+  loadScenario(content: File | string, name: string): Promise<void>;
 }
 
-const PATIENCE_MS = 20;
-
-export class ImportDialog {
+export class ImportDialog implements DialogState {
   file: File | undefined;
   options: ImportOptions = {};
   skipsBadRows = false;
@@ -33,7 +29,10 @@ export class ImportDialog {
   private importer: Importer | undefined;
   private work = new AbortController();
 
-  constructor(readonly host: Host) {
+  constructor(
+    readonly host: Host,
+    private readonly engine: StudioEngine,
+  ) {
     const { element } = this;
     element.id = 'import';
     element.setAttribute('aria-labelledby', 'import-title');
@@ -53,8 +52,8 @@ export class ImportDialog {
   }
 
   /** Without a file, the dialog offers a place to paste. Text counts as a file without a name. */
-  async open(source?: File | string): Promise<void> {
-    const file = typeof source === 'string' ? new File([source], '') : source;
+  async open(content?: File | string): Promise<void> {
+    const file = typeof content === 'string' ? new File([content], '') : content;
     this.reset();
     const { signal } = this.work;
     // If the file cannot be read, the import below says why.
@@ -62,7 +61,7 @@ export class ImportDialog {
       ?.slice(0, PIECE)
       .arrayBuffer()
       .catch(() => undefined);
-    const isScenario = start && (await holdsScenario(new Uint8Array(start)));
+    const isScenario = start && holdsScenario(this.engine, new Uint8Array(start));
     if (signal.aborted) return;
     if (file && isScenario) {
       this.element.close();
@@ -75,7 +74,7 @@ export class ImportDialog {
     if (!file) return;
     await this.attempt(async (pause) => {
       checkSize(file.size);
-      const importer = await Importer.open(new Uint8Array(await file.arrayBuffer()), pause);
+      const importer = await Importer.open(this.engine, new Uint8Array(await file.arrayBuffer()), pause);
       if (this.file !== file) return importer.free();
       this.importer = importer;
       this.report = await importer.read(this.options, pause);
@@ -131,20 +130,14 @@ export class ImportDialog {
     this.work.abort();
     this.work = new AbortController();
     const { signal } = this.work;
-    let deadline = performance.now() + PATIENCE_MS;
-    const pause = async (progress: number) => {
-      signal.throwIfAborted();
-      if (performance.now() < deadline) return;
+    const pause = pauseEachTurn(signal, (progress) => {
       this.progress = progress;
       this.update();
-      await new Promise((resolve) => setTimeout(resolve));
-      signal.throwIfAborted();
-      deadline = performance.now() + PATIENCE_MS;
-    };
+    });
     this.isBusy = true;
     this.failure = undefined;
     try {
-      await task(pause);
+      await this.engine.guard(() => task(pause));
     } catch (error) {
       const { words } = this.host;
       if (!signal.aborted)
@@ -159,7 +152,7 @@ export class ImportDialog {
 
 let dialog: ImportDialog | undefined;
 
-export function openImport(host: Host, source?: File | string): Promise<void> {
-  dialog ??= new ImportDialog(host);
-  return dialog.open(source);
+export function openImport(host: Host, engine: StudioEngine, content?: File | string): Promise<void> {
+  dialog ??= new ImportDialog(host, engine);
+  return dialog.open(content);
 }

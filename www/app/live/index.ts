@@ -1,7 +1,8 @@
 // What the app needs of live demos and presenter mode.
 
+import { adopt } from '../../player/styles.js';
 import './live.css';
-import type { LatecomerPlayer } from '../../player/element.js';
+import { controllerOf, type PlayerElement } from '../../player/element.js';
 import { type Host, Live } from './live.js';
 import inPlayer from './player.css?inline';
 import { Presenter } from './presenter.js';
@@ -9,9 +10,7 @@ import { Presenter } from './presenter.js';
 export { liveMenu, livePanel } from './panel.js';
 export type { Live, Presenter };
 
-export function addLive(host: Host, player: LatecomerPlayer): [Live, Presenter] {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(inPlayer);
-  player.shadowRoot?.adoptedStyleSheets.push(sheet);
+export function addLive(host: Host, player: PlayerElement): [Live, Presenter] {
+  adopt(controllerOf(player).root, inPlayer);
   return [new Live(host, player), new Presenter(host, player)];
 }

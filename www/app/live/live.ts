@@ -1,15 +1,16 @@
 // Starts and stops a live demo. The reader's own work waits aside meanwhile, with its history.
 
-import type { Words } from '../../core/messages.js';
-import type { Scenario } from '../../core/scenario.js';
-import { type Change, type Session, type Snapshot, stepOf } from '../../core/session.js';
-import { type LatecomerPlayer, viewOf } from '../../player/element.js';
+import { controllerOf, type PlayerElement } from '../../player/element.js';
 import type { Picture } from '../../player/picture.js';
-import type { Work } from '../storage.js';
+import type { Words } from '../../runtime/messages.js';
+import type { Scenario } from '../../runtime/scenario.js';
+import { toText } from '../../runtime/scenario-text.js';
+import type { Change, Saved } from '../../session/session.js';
+import type { StudioSession } from '../../studio/build.js';
+import { WORDS } from '../../studio/words.js';
 import { ClockPacer } from './pacer.js';
-import { Reel } from './reel.js';
+import { RollingScenario } from './rolling.js';
 import type { Story } from './stories.js';
-import { titleOf } from './words.js';
 
 export interface Host {
   readonly words: Words;
@@ -19,7 +20,7 @@ export interface Host {
 }
 
 export interface Demo {
-  reel: Reel;
+  rolling: RollingScenario;
   pacer: ClockPacer;
 }
 
@@ -28,8 +29,8 @@ const SHRINK_AFTER_MS = 30_000;
 export class Live {
   demo: Demo | undefined;
   /** What the reader had open. It is what gets stored while a demo runs. */
-  ownWork: (Work & { past: Snapshot[]; future: Snapshot[] }) | undefined;
-  readonly session: Session;
+  ownWork: Saved | undefined;
+  readonly session: StudioSession;
   private readonly picture: Picture;
   /** The session as it was last seen at rest, to tell what the viewer has done since. */
   private seen = { loads: 0, step: 0, items: 0, playing: false };
@@ -38,28 +39,29 @@ export class Live {
 
   constructor(
     readonly host: Host,
-    private readonly player: LatecomerPlayer,
+    private readonly player: PlayerElement,
   ) {
-    this.session = viewOf(player).session;
-    this.picture = viewOf(player).stage.picture;
+    this.session = controllerOf(player).session as StudioSession;
+    this.picture = controllerOf(player).stage.picture;
     this.session.subscribe((change) => this.changed(change));
   }
 
   /** Steps before this one only lead in to the kept part of the stream. */
   get firstStep(): number {
-    return this.demo?.reel.firstStep ?? 0;
+    return this.demo?.rolling.firstStep ?? 0;
   }
 
   async start(story: Story): Promise<void> {
     const { session, picture } = this;
-    this.ownWork ??= { ...session.snapshot(), past: session.past, future: session.future };
+    this.ownWork ??= session.save();
     this.detach();
-    await session.load(JSON.stringify({ ...story.settings, title: titleOf(story) }));
-    const reel = new Reel(session, story);
-    const pacer = new ClockPacer(session, picture, reel, (clock) => this.roll(reel, clock));
-    this.roll(reel);
-    this.demo = { reel, pacer };
-    this.look();
+    const title = { en: WORDS.en.say(`live.${story.name}`), zh: WORDS.zh.say(`live.${story.name}`) };
+    await session.load(JSON.stringify({ ...story.settings, title }));
+    const rolling = new RollingScenario(session, story);
+    const pacer = new ClockPacer(session, picture, rolling, (clock) => this.roll(rolling, clock));
+    this.roll(rolling);
+    this.demo = { rolling, pacer };
+    this.noteSeen();
     session.playback.pacer = pacer;
     pacer.resume();
     session.playback.play();
@@ -70,8 +72,9 @@ export class Live {
     const { session, ownWork } = this;
     if (!ownWork) return;
     this.detach();
-    await session.load(JSON.stringify(ownWork.scenario), (trace) => stepOf(trace, ownWork.moment));
-    this.restore(ownWork.past, ownWork.future);
+    await session.restore(toText(ownWork.scenario), ownWork);
+    this.ownWork = undefined;
+    session.notify('step');
   }
 
   /** Ends the demo, and leaves what has been shown open as an ordinary scenario. */
@@ -79,15 +82,15 @@ export class Live {
     const { session, demo } = this;
     if (!demo) return;
     const clocks = session.trace.clocks();
-    const isShown = (index: number) => (clocks[index] ?? 0) <= demo.reel.reached;
+    const isShown = (index: number) => (clocks[index] ?? 0) <= demo.rolling.reached;
     const scenario: Scenario = {
       ...session.scenario,
       input: session.input.filter((_, index) => isShown(index)),
     };
     const [{ moment }, { range }] = [session.snapshot(), this.picture];
-    await session.load(JSON.stringify(scenario), (trace) => stepOf(trace, moment));
+    await session.open({ scenario, moment });
     // The whole run may reach a day ahead; start from the part that was on show.
-    if (demo.reel.story.skew) this.picture.range = range;
+    if (demo.rolling.story.skew) this.picture.range = range;
   }
 
   private detach(): void {
@@ -97,22 +100,17 @@ export class Live {
     this.player.style.removeProperty('--steady-height');
   }
 
-  private restore(past: Snapshot[], future: Snapshot[]): void {
-    Object.assign(this.session, { past, future });
-    this.ownWork = undefined;
-    this.session.notify('step');
-  }
-
   private changed(change: Change): void {
     const { session, demo, ownWork } = this;
     if (!demo || !ownWork || change === 'frame') return;
     if (session.loads !== this.seen.loads) {
       // Something else has been opened. Undo leads from it to the reader's work, not to the demo.
       this.detach();
-      this.restore([...ownWork.past, { scenario: ownWork.scenario, moment: ownWork.moment }], []);
+      this.ownWork = undefined;
+      session.forgetSince(ownWork);
       return;
     }
-    if (change === 'run') demo.reel.followSettings();
+    if (change === 'scenario') demo.rolling.followSettings();
     if (this.isQueued) return;
     this.isQueued = true;
     // Sending moves the playhead to and fro before it is done.
@@ -124,13 +122,13 @@ export class Live {
     const { playback } = session;
     if (demo) {
       // Sending stops after the item's effects; a stream that was running runs on.
-      if (seen.playing && session.input.length > seen.items) playback.playTo(Number.POSITIVE_INFINITY, 1);
+      if (seen.playing && session.input.length > seen.items) playback.resume();
       if (playback.step < this.firstStep) playback.seek(this.firstStep);
       if (!playback.playing && playback.step !== seen.step) demo.pacer.resume();
-      if (!playback.playing && playback.shown === playback.step) this.roll(demo.reel);
+      if (!playback.playing && playback.shown === playback.step) this.roll(demo.rolling);
       player.toggleAttribute('data-streaming', this.isStreaming);
       this.steadyHeight(demo.pacer.clock);
-      this.look();
+      this.noteSeen();
     }
     this.isQueued = false;
   }
@@ -149,12 +147,12 @@ export class Live {
     return this.session.playback.activePacer !== undefined;
   }
 
-  private look(): void {
+  private noteSeen(): void {
     const { loads, playback, input } = this.session;
     this.seen = { loads, step: playback.step, items: input.length, playing: this.isStreaming };
   }
 
-  private roll(reel: Reel, clock?: number): void {
+  private roll(rolling: RollingScenario, clock?: number): void {
     const { session, picture } = this;
     // A slow change of settings is under way, and a newer run would cancel it.
     if (session.progress !== undefined) return;
@@ -162,7 +160,7 @@ export class Live {
     // A held axis does not glide to the new run's range.
     picture.held ??= picture.frame?.range;
     try {
-      reel.roll(clock);
+      rolling.roll(clock);
     } catch (error) {
       session.playback.pause();
       this.host.tell('live.failed', { reason: this.host.words.explain(error) });

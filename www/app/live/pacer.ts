@@ -1,10 +1,10 @@
 // Plays a stream by its own clock, where a script plays step by step.
 
-import type { Caption, Message } from '../../core/generated.js';
-import type { Pacer } from '../../core/playback.js';
-import type { Session } from '../../core/session.js';
 import type { Picture, Range } from '../../player/picture.js';
-import type { Reel } from './reel.js';
+import type { Caption, Message } from '../../runtime/generated.js';
+import type { Pacer } from '../../session/playback.js';
+import type { Session } from '../../session/session.js';
+import type { RollingScenario } from './rolling.js';
 
 /** A step's animation when no other is due. With more due, they share this time. */
 const MOTION_MS = 900;
@@ -28,18 +28,18 @@ export class ClockPacer implements Pacer {
   constructor(
     private readonly session: Session,
     private readonly picture: Picture,
-    private readonly reel: Reel,
+    private readonly rolling: RollingScenario,
     private readonly roll: (clock: number) => void,
   ) {}
 
   spend(elapsed: number): void {
-    const { session, reel } = this;
+    const { session, rolling } = this;
     const { playback } = session;
     this.clock += elapsed;
     this.roll(this.clock);
     const start = playback.step;
     let [step, due] = [start, start];
-    while (due < session.steps && reel.clockAt(due + 1) <= this.clock) due += 1;
+    while (due < session.steps && rolling.clockAt(due + 1) <= this.clock) due += 1;
     let phase = playback.phase + (elapsed * (1 + due - step)) / MOTION_MS;
     // Each step rests for a frame where it can: only such frames say where the lanes are.
     const mayAdvance = playback.phase === 1 || phase >= 2;
@@ -63,7 +63,7 @@ export class ClockPacer implements Pacer {
 
   /** Takes up the clock of a playhead that something else has moved. */
   resume(): void {
-    this.clock = this.reel.clockAt(this.session.playback.step);
+    this.clock = this.rolling.clockAt(this.session.playback.step);
     this.caption = this.nextCaption = undefined;
     this.captionedAt = Number.NEGATIVE_INFINITY;
     this.follow();

@@ -2,13 +2,13 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live as current } from 'lit-html/directives/live.js';
-import { patched } from '../../core/edits.js';
-import type { Tally } from '../../core/generated.js';
-import { showDuration } from '../../core/wasm.js';
 import { icon } from '../../player/icons.js';
+import type { Tally } from '../../runtime/generated.js';
+import { patched } from '../../session/edits.js';
+import { showDuration } from '../../studio/build.js';
 import type { Demo, Live } from './live.js';
-import { MAX_ITEMS } from './reel.js';
-import { actOf, type Knobs, type Story, stories } from './stories.js';
+import { MAX_ITEMS } from './rolling.js';
+import { type Knobs, phaseOf, type Story, stories } from './stories.js';
 
 const RUNGS: Record<keyof Knobs, number[]> = {
   rate: [0.25, 0.5, 1, 1.5, 2, 3, 4, 6],
@@ -33,10 +33,10 @@ export function livePanel(live: Live): TemplateResult | typeof nothing {
   const { demo, session } = live;
   if (!demo) return nothing;
   const { words } = live.host;
-  const { story, hasForgotten } = demo.reel;
+  const { story, hasForgotten } = demo.rolling;
   const isRemedied = story.remedy.isOn(session.settings);
-  const act = actOf(story, demo.pacer.clock);
-  const line = `live.${story.name}-${act}`;
+  const phase = phaseOf(story, demo.pacer.clock);
+  const line = `live.${story.name}-${phase}`;
   const state = live.isStreaming ? 'running' : 'paused';
   const remedy = () =>
     session.change(patched(session.scenario, story.remedy.toggled(!isRemedied, session.scenario)));
@@ -48,7 +48,7 @@ export function livePanel(live: Live): TemplateResult | typeof nothing {
     <div class="story">
       <button type="button" class="state ${state}" aria-label=${words.say(`live.${state}-action`)} @click=${() => session.playback.toggle()}>
         ${icon(live.isStreaming ? 'pause' : 'play')}${words.say(`live.${state}`)}</button>
-      <p role="status">${words.say(isRemedied && act !== 'calm' ? `${line}-remedied` : line)}</p>
+      <p role="status">${words.say(isRemedied && phase !== 'calm' ? `${line}-remedied` : line)}</p>
     </div>
     ${counters(live, demo)}
     <div class="knobs">${(Object.keys(RUNGS) as (keyof Knobs)[]).map((name) => knob(live, demo, name))}</div>
@@ -61,13 +61,13 @@ export function livePanel(live: Live): TemplateResult | typeof nothing {
   </section>`;
 }
 
-function counters({ host: { words }, session }: Live, { reel }: Demo): TemplateResult {
-  const tally = reel.tally();
+function counters({ host: { words }, session }: Live, { rolling }: Demo): TemplateResult {
+  const tally = rolling.tally();
   const counter = (name: keyof Tally, tone: string, code: string = name) =>
     html`<div class="tone-${tone}" title=${words.say(`live.${code}-hint`)}>
       <dt>${words.say(`live.${code}`)}</dt><dd>${tally[name].toLocaleString('en')}</dd></div>`;
   const since = words.say('live.since', {
-    time: session.trace.showTime(Math.floor(reel.since / 1000) * 1000, true),
+    time: session.trace.showTime(Math.floor(rolling.since / 1000) * 1000, true),
   });
   return html`<div class="counters">
     <dl>
@@ -75,17 +75,17 @@ function counters({ host: { words }, session }: Live, { reel }: Demo): TemplateR
       ${counter('lost', 'late', session.settings.lateData === 'drop' ? 'lost' : 'side-output')}
       ${tally.unwindowed > 0 ? counter('unwindowed', 'muted') : nothing}
     </dl>
-    ${reel.since > 0 ? html`<p class="note">${since}</p>` : nothing}
+    ${rolling.since > 0 ? html`<p class="note">${since}</p>` : nothing}
   </div>`;
 }
 
-function knob({ host }: Live, { reel }: Demo, name: keyof Knobs): TemplateResult {
-  const [rungs, value] = [RUNGS[name], reel.knobs[name]];
+function knob({ host }: Live, { rolling }: Demo, name: keyof Knobs): TemplateResult {
+  const [rungs, value] = [RUNGS[name], rolling.knobs[name]];
   const shown = { rate: value, disorder: showDuration(value), stragglers: Math.round(100 * value) }[name];
   const text = host.words.say(`live.${name}-value`, { value: shown });
   const rung = rungs.indexOf(value);
   const turn = ({ target }: Event) => {
-    reel.turn({ [name]: rungs[Number((target as HTMLInputElement).value)] });
+    rolling.setKnobs({ [name]: rungs[Number((target as HTMLInputElement).value)] });
     host.update();
   };
   return html`<div class="field" title=${host.words.say(`live.${name}-hint`)}>

@@ -1,7 +1,7 @@
 // Presenter mode: the player alone, as large as the screen allows.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { type LatecomerPlayer, viewOf } from '../../player/element.js';
+import { controllerOf, type PlayerElement } from '../../player/element.js';
 import type { Host } from './live.js';
 
 /** The narrowest that the player is laid out at; a wider screen enlarges it instead. */
@@ -19,7 +19,7 @@ export class Presenter {
 
   constructor(
     private readonly host: Host,
-    private readonly player: LatecomerPlayer,
+    private readonly player: PlayerElement,
   ) {
     document.addEventListener('fullscreenchange', () => document.fullscreenElement || this.leave());
     // In the capture phase, to know whether Escape has something smaller to close first.
@@ -37,7 +37,7 @@ export class Presenter {
     if (!this.isOn) return nothing;
     const { words } = this.host;
     return html`<div class="presenter-bar" tabindex="-1">
-      <h1>${words.pick(viewOf(this.player).session.scenario.title) || 'Latecomer'}</h1>
+      <h1>${words.pick(controllerOf(this.player).session.scenario.title) || 'Latecomer'}</h1>
       <span class="note">${words.say('present.keys')}</span>
       <button type="button" class="quiet" @click=${() => this.leave()}>${words.say('present.leave')}</button>
     </div>`;
@@ -78,7 +78,7 @@ export class Presenter {
   /** While the same is on show it only shrinks, so that the picture does not pump as its height varies. */
   private fit(afresh = false): void {
     if (!this.isOn || !this.stage) return;
-    const { loads, view, selected } = viewOf(this.player).session;
+    const { loads, view, selected } = controllerOf(this.player).session;
     const shown = `${loads} ${view} ${Boolean(selected)}`;
     const most = afresh || shown !== this.shown ? this.widest : this.zoom;
     this.shown = shown;
@@ -88,11 +88,11 @@ export class Presenter {
   }
 
   private setZoom(zoom: number): void {
-    const view = viewOf(this.player);
+    const controller = controllerOf(this.player);
     this.zoom = zoom;
     document.documentElement.style.setProperty('--presenter-zoom', String(zoom));
-    view.stage.picture.restyle();
-    view.update();
+    controller.stage.picture.restyle();
+    controller.update();
   }
 
   /** A click leaves the focus on a lane or a tab, where the arrows would no longer step. */
@@ -106,7 +106,7 @@ export class Presenter {
   private key(event: KeyboardEvent): void {
     const origin = event.composedPath()[0] as Element;
     if (!this.isOn || event.altKey || event.ctrlKey || event.metaKey || origin.closest('dialog')) return;
-    const { session } = viewOf(this.player);
+    const { session } = controllerOf(this.player);
     // A presentation remote sends Page Up and Page Down.
     const actions: Record<string, (() => void) | undefined> = {
       PageDown: () => session.playback.forward(),

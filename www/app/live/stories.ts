@@ -1,7 +1,7 @@
 // The live demos: who sends events, what goes wrong, and a setting to try against it.
 
-import type { Settings } from '../../core/generated.js';
-import type { Scenario } from '../../core/scenario.js';
+import type { Settings } from '../../runtime/generated.js';
+import type { Scenario } from '../../runtime/scenario.js';
 
 export interface Knobs {
   /** Events a second. */
@@ -85,7 +85,7 @@ export const stories: Story[] = [
 ];
 
 /** Which part of its story a stream is in. */
-export function actOf({ outage, skew }: Story, clock: number): 'calm' | 'trouble' | 'return' {
+export function phaseOf({ outage, skew }: Story, clock: number): 'calm' | 'trouble' | 'return' {
   if (!outage) return skew && clock >= skew.from ? 'trouble' : 'calm';
   const since = clock % outage.period;
   // The backlog's last effects come a little after it.

@@ -1,12 +1,12 @@
 // The kinds of control that settings have, each wired to a path in the scenario.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { patched } from '../../core/edits.js';
-import type { Words } from '../../core/messages.js';
-import type { Scenario } from '../../core/scenario.js';
-import type { Session } from '../../core/session.js';
-import { readDuration, readNumber, showDuration, writeDuration } from '../../core/wasm.js';
 import type { Choice, Form } from '../../player/form.js';
+import type { Words } from '../../runtime/messages.js';
+import type { Scenario } from '../../runtime/scenario.js';
+import { patched } from '../../session/edits.js';
+import type { Session } from '../../session/session.js';
+import { readDuration, readNumber, showDuration, writeDuration } from '../../studio/build.js';
 
 /** A top-level field, or a field of one: `allowedLateness`, `window.size`. */
 export type Path = keyof Scenario | `lag[${number}]` | `${'window' | 'watermark' | 'trigger'}.${string}`;

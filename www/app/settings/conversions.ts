@@ -1,9 +1,9 @@
 // Changing a type keeps as much of the old settings as still makes sense.
 
-import { patched } from '../../core/edits.js';
-import type { Assigner, Settings, TimeDomain, Trigger } from '../../core/generated.js';
-import type { Item, Scenario } from '../../core/scenario.js';
-import { writeDuration } from '../../core/wasm.js';
+import type { Assigner, Settings, TimeDomain, Trigger } from '../../runtime/generated.js';
+import type { Item, Scenario } from '../../runtime/scenario.js';
+import { patched } from '../../session/edits.js';
+import { writeDuration } from '../../studio/build.js';
 
 /** `pace` is a round fraction of the present window, which sets the scale of the new one. */
 export function withWindowType(

@@ -1,8 +1,8 @@
 // A control for every setting. Those that do not apply are hidden, and the advanced ones are folded.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Settings } from '../../core/generated.js';
-import { readNumber, showDuration } from '../../core/wasm.js';
+import type { Settings } from '../../runtime/generated.js';
+import { readNumber, showDuration } from '../../studio/build.js';
 import type { Controls } from './controls.js';
 import {
   foldedInto,

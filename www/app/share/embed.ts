@@ -1,10 +1,10 @@
 // The Embed dialog: options, a live preview, and the code to take away.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { type Linked, writeLink } from '../../core/link.js';
-import { linked } from '../../core/linking.js';
 import { Form } from '../../player/form.js';
-import { download, fileName } from '../files.js';
+import { type Linked, writeLink } from '../../session/link.js';
+import { linked } from '../../session/linking.js';
+import { download, fileName } from '../storage/files.js';
 import { Copier, dialog, type Page, titleOf, tooBig } from './parts.js';
 import { type Attributes, iframeSnippet, readableAttributes, standalonePage, tagSnippet } from './tag.js';
 
@@ -60,7 +60,7 @@ export class EmbedDialog {
   }
 
   async open(): Promise<void> {
-    const { session } = this.page.view;
+    const { session } = this.page;
     const { playback, trace } = session;
     playback.seek(playback.step);
     const held = { ...linked(session), asked: undefined };

@@ -1,20 +1,22 @@
 // What the Share and Embed dialogs have in common.
 
 import { html, type TemplateResult } from 'lit-html';
-import type { Words } from '../../core/messages.js';
+import type { Controller } from '../../player/controller.js';
 import { iconButton } from '../../player/icons.js';
-import type { View } from '../../player/view.js';
+import type { Words } from '../../runtime/messages.js';
+import type { StudioSession } from '../../studio/build.js';
 
 export interface Page {
   readonly words: Words;
-  readonly view: View;
+  readonly controller: Controller;
+  readonly session: StudioSession;
   update(): void;
   /** Downloads the scenario as a file. */
   saveFile(): void;
 }
 
-export function titleOf({ words, view }: Page): string {
-  return words.pick(view.session.scenario.title);
+export function titleOf({ words, session }: Page): string {
+  return words.pick(session.scenario.title);
 }
 
 export function dialog(

@@ -1,10 +1,11 @@
 // SVG, PNG and GIF of what the player shows, painted from the same shapes.
 
 import { GIFEncoder, nearestColorIndex, quantize } from 'gifenc';
-import { breathe } from '../../core/engine.js';
-import type { Rect, Request } from '../../core/generated.js';
-import type { Painter } from '../../core/wasm.js';
-import type { View } from '../../player/view.js';
+import type { Painter } from '../../runtime/engine.js';
+import type { Rect, Request } from '../../runtime/generated.js';
+import { yieldToPage } from '../../runtime/scheduler.js';
+import type { Session } from '../../session/session.js';
+import type { Page } from './parts.js';
 
 /** A GIF of more steps than this would be minutes long and tens of megabytes. */
 export const MAX_GIF_STEPS = 300;
@@ -13,7 +14,7 @@ const FRAME_MS = 70;
 const READING_MS = 1600;
 
 /** Paints onto a canvas of its own, in the player's colours, language and zoom. */
-class Easel {
+class Printer {
   readonly canvas = document.createElement('canvas');
   readonly surface = this.canvas.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
   readonly painter: Painter;
@@ -21,10 +22,10 @@ class Easel {
   private readonly background: string;
 
   constructor(
-    private readonly view: View,
+    private readonly page: Page,
     readonly title: string,
   ) {
-    const { picture } = view.stage;
+    const { picture } = page.controller.stage;
     this.painter = picture.painterFor(this.surface);
     this.background = picture.colour('surface');
     const shown = picture.request();
@@ -38,13 +39,13 @@ class Easel {
     };
   }
 
-  request(step = this.view.session.playback.step, phase = 1): Request {
+  request(step = this.page.session.playback.step, phase = 1): Request {
     return { ...this.base, step, phase };
   }
 
   area(request: Request): Rect {
     let area: Rect = { x: 0, y: 0, w: 0, h: 0 };
-    this.view.session.trace.print(this.painter, request, this.title, (measured: Rect) => {
+    this.page.session.trace.print(this.painter, request, this.title, (measured: Rect) => {
       area = measured;
     });
     return area;
@@ -56,7 +57,7 @@ class Easel {
     surface.fillStyle = this.background;
     surface.fillRect(0, 0, canvas.width, canvas.height);
     surface.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
-    this.view.session.trace.print(this.painter, request, this.title, () => true);
+    this.page.session.trace.print(this.painter, request, this.title, () => true);
   }
 
   pixels(): Uint8ClampedArray {
@@ -64,30 +65,36 @@ class Easel {
   }
 }
 
-async function withEasel<T>(view: View, title: string, use: (easel: Easel) => T | Promise<T>): Promise<T> {
-  const easel = new Easel(view, title);
+async function withPrinter<T>(
+  page: Page,
+  title: string,
+  use: (printer: Printer) => T | Promise<T>,
+): Promise<T> {
+  const printer = new Printer(page, title);
   try {
-    return await use(easel);
+    return await use(printer);
   } finally {
-    easel.painter.free();
+    page.session.engine.free(printer.painter);
   }
 }
 
-export function svg(view: View, title: string): Promise<string> {
-  return withEasel(view, title, (easel) => view.session.trace.svg(easel.painter, easel.request(), title));
+export function svg(page: Page, title: string): Promise<string> {
+  return withPrinter(page, title, (printer) =>
+    page.session.trace.svg(printer.painter, printer.request(), title),
+  );
 }
 
-export function png(view: View, title: string): Promise<Blob> {
-  return withEasel(view, title, (easel) => {
-    easel.paint(easel.request(), easel.area(easel.request()), 2);
+export function png(page: Page, title: string): Promise<Blob> {
+  return withPrinter(page, title, (printer) => {
+    printer.paint(printer.request(), printer.area(printer.request()), 2);
     return new Promise((resolve, reject) =>
-      easel.canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error('PNG')))),
+      printer.canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error('PNG')))),
     );
   });
 }
 
 /** The steps that a GIF shows: from the start, or in a long run from the playhead. */
-export function gifSteps({ session }: View): number[] {
+export function gifSteps(session: Session): number[] {
   const from = (first: number) => {
     const steps = [first];
     for (let step = first; step < session.steps && steps.length <= MAX_GIF_STEPS; steps.push(step))
@@ -99,23 +106,25 @@ export function gifSteps({ session }: View): number[] {
 
 /** `proceed` gets the progress; if it returns false, there is no GIF. */
 export function gif(
-  view: View,
+  page: Page,
   title: string,
   proceed: (progress: number) => boolean,
 ): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  return withEasel(view, title, async (easel) => {
-    const steps = gifSteps(view);
-    const area = steps.map((step) => easel.area(easel.request(step))).reduce((a, b) => (b.h > a.h ? b : a));
-    const palette = paletteOf(easel, steps, area);
+  return withPrinter(page, title, async (printer) => {
+    const steps = gifSteps(page.session);
+    const area = steps
+      .map((step) => printer.area(printer.request(step)))
+      .reduce((a, b) => (b.h > a.h ? b : a));
+    const palette = paletteOf(printer, steps, area);
     const encoder = GIFEncoder();
     const indexes = new Map<number, number>();
     let before: Uint32Array | undefined;
     for (const [done, step] of steps.entries()) {
       for (let frame = done === 0 ? FRAMES_PER_STEP : 1; frame <= FRAMES_PER_STEP; frame += 1) {
-        await breathe();
+        await yieldToPage();
         if (!proceed((done + frame / FRAMES_PER_STEP) / steps.length)) return undefined;
-        easel.paint(easel.request(step, frame / FRAMES_PER_STEP), area, 1);
-        const now = new Uint32Array(easel.pixels().buffer);
+        printer.paint(printer.request(step, frame / FRAMES_PER_STEP), area, 1);
+        const now = new Uint32Array(printer.pixels().buffer);
         // What has not changed is transparent, which is what keeps the file small.
         const image = new Uint8Array(now.length).fill(palette.length);
         now.forEach((pixel, at) => {
@@ -129,7 +138,7 @@ export function gif(
         });
         const delay = frame < FRAMES_PER_STEP ? FRAME_MS : READING_MS * (done === steps.length - 1 ? 2 : 1);
         const first = before ? {} : { palette: [...palette, [0, 0, 0]] };
-        encoder.writeFrame(image, easel.canvas.width, easel.canvas.height, {
+        encoder.writeFrame(image, printer.canvas.width, printer.canvas.height, {
           ...first,
           delay,
           dispose: 1,
@@ -145,13 +154,13 @@ export function gif(
 }
 
 /** One palette for all frames, from a few of them; the theme's own colours go in exactly. */
-function paletteOf(easel: Easel, steps: number[], area: Rect): number[][] {
+function paletteOf(printer: Printer, steps: number[], area: Rect): number[][] {
   const stride = Math.ceil(steps.length / 6);
   const samples = steps
     .filter((_, index) => (steps.length - 1 - index) % stride === 0)
     .map((step) => {
-      easel.paint(easel.request(step, 0.9), area, 1);
-      return easel.pixels();
+      printer.paint(printer.request(step, 0.9), area, 1);
+      return printer.pixels();
     });
   const all = new Uint8Array(samples.reduce((length, sample) => length + sample.length, 0));
   for (const [index, sample] of samples.entries()) all.set(sample, index * sample.length);

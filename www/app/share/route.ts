@@ -1,10 +1,10 @@
 // The address bar. A link is only looked at until it is edited; then it becomes the reader's own work.
 
-import { arrive, read } from '../../core/linking.js';
-import type { Words } from '../../core/messages.js';
-import type { Scenario } from '../../core/scenario.js';
-import type { Session } from '../../core/session.js';
-import { loadLesson } from '../../course/catalog.js';
+import { loadLesson } from '../../player/features/lesson/catalog.js';
+import type { Words } from '../../runtime/messages.js';
+import type { Scenario } from '../../runtime/scenario.js';
+import { goToLinked, readLinked } from '../../session/linking.js';
+import type { Session } from '../../session/session.js';
 
 export interface Routed {
   readonly words: Words;
@@ -37,7 +37,7 @@ export class Route {
       this.moves = this.moves.then(() => this.follow());
     });
     this.session.subscribe((change) => {
-      if (change !== 'run' || this.isVisiting || !this.visited) return;
+      if (change !== 'scenario' || this.isVisiting || !this.visited) return;
       // A new entry, so that Back leads to the link as it was sent.
       this.visited = undefined;
       history.pushState(null, '', location.pathname + location.search);
@@ -55,9 +55,9 @@ export class Route {
     this.isMoving = true;
     try {
       if (isLink) {
-        const linked = await read(hash, app.words);
+        const linked = await readLinked(hash, app.words);
         await session.load(JSON.stringify(linked.scenario));
-        arrive(session, linked);
+        goToLinked(session, linked);
       } else if (lesson !== undefined) {
         await session.load(JSON.stringify(await loadLesson(lesson)));
       } else {

@@ -1,9 +1,9 @@
 // The Share dialog: a link to this moment, and pictures for places that allow no script.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import { writeLink } from '../../core/link.js';
-import { linked } from '../../core/linking.js';
-import { download, fileName } from '../files.js';
+import { writeLink } from '../../session/link.js';
+import { linked } from '../../session/linking.js';
+import { download, fileName } from '../storage/files.js';
 import { Copier, dialog, type Page, titleOf, tooBig } from './parts.js';
 import { gif, gifSteps, MAX_GIF_STEPS, png, svg } from './pictures.js';
 
@@ -11,7 +11,7 @@ export class ShareDialog {
   private readonly copier: Copier;
   private shown: { url: string | undefined; isWhole: boolean } | undefined;
   /** The GIF under way. Cancelling drops it, which is how its work finds out. */
-  private filming: { progress: number } | undefined;
+  private gifJob: { progress: number } | undefined;
   private failure: unknown;
 
   constructor(private readonly page: Page) {
@@ -19,13 +19,13 @@ export class ShareDialog {
   }
 
   async open(): Promise<void> {
-    const { view } = this.page;
-    view.session.playback.seek(view.session.playback.step);
-    const link = await writeLink(linked(view.session));
-    const steps = gifSteps(view);
+    const { session } = this.page;
+    session.playback.seek(session.playback.step);
+    const link = await writeLink(linked(session));
+    const steps = gifSteps(session);
     this.shown = {
       url: link && new URL(`#s=${link}`, location.href).href,
-      isWhole: steps[0] === 0 && steps.at(-1) === view.session.steps,
+      isWhole: steps[0] === 0 && steps.at(-1) === session.steps,
     };
     this.failure = undefined;
     this.page.update();
@@ -35,7 +35,7 @@ export class ShareDialog {
   render(): TemplateResult {
     const { words } = this.page;
     const closed = () => {
-      this.shown = this.filming = undefined;
+      this.shown = this.gifJob = undefined;
       this.page.update();
     };
     return dialog(
@@ -49,7 +49,7 @@ export class ShareDialog {
 
   private content({ url, isWhole }: { url: string | undefined; isWhole: boolean }): TemplateResult {
     const { page } = this;
-    const { words, view } = page;
+    const { words } = page;
     const title = titleOf(page);
     const button = (
       label: string,
@@ -57,41 +57,41 @@ export class ShareDialog {
       type: string,
       make: () => Promise<BlobPart | undefined>,
     ) =>
-      html`<button type="button" ?disabled=${Boolean(this.filming)} @click=${() => this.keep(fileName(title, extension), type, make)}>${words.say(label)}</button>`;
+      html`<button type="button" ?disabled=${Boolean(this.gifJob)} @click=${() => this.keep(fileName(title, extension), type, make)}>${words.say(label)}</button>`;
     return html`<h3>${words.say('share.link')}</h3>
       ${url ? html`${this.copier.render(words.say('share.link'), url, 2)}<p class="note">${words.say('share.link-note')}</p>` : tooBig(page)}
       <h3>${words.say('share.pictures')}</h3>
       <div class="row">
-        ${button('share.svg', 'svg', 'image/svg+xml', () => svg(view, title))}
-        ${button('share.png', 'png', 'image/png', () => png(view, title))}
-        ${button('share.gif', 'gif', 'image/gif', () => this.film(title))}
+        ${button('share.svg', 'svg', 'image/svg+xml', () => svg(page, title))}
+        ${button('share.png', 'png', 'image/png', () => png(page, title))}
+        ${button('share.gif', 'gif', 'image/gif', () => this.makeGif(title))}
       </div>
       ${isWhole ? nothing : html`<p class="note">${words.say('share.gif-part', { steps: MAX_GIF_STEPS })}</p>`}
-      ${this.filming ? this.progress(this.filming.progress) : nothing}
+      ${this.gifJob ? this.progress(this.gifJob.progress) : nothing}
       ${this.failure ? html`<p class="note error" role="alert">${words.explain(this.failure)}</p>` : nothing}`;
   }
 
   private progress(value: number): TemplateResult {
     const { words } = this.page;
     const cancel = () => {
-      this.filming = undefined;
+      this.gifJob = undefined;
       this.page.update();
     };
     return html`<div class="row"><progress value=${value} aria-label=${words.say('share.filming')}></progress>
       <button type="button" @click=${cancel}>${words.say('toolbar.cancel')}</button></div>`;
   }
 
-  private async film(title: string): Promise<BlobPart | undefined> {
-    const filming = { progress: 0 };
-    this.filming = filming;
+  private async makeGif(title: string): Promise<BlobPart | undefined> {
+    const gifJob = { progress: 0 };
+    this.gifJob = gifJob;
     try {
-      return await gif(this.page.view, title, (progress) => {
-        filming.progress = progress;
+      return await gif(this.page, title, (progress) => {
+        gifJob.progress = progress;
         this.page.update();
-        return this.filming === filming;
+        return this.gifJob === gifJob;
       });
     } finally {
-      if (this.filming === filming) this.filming = undefined;
+      if (this.gifJob === gifJob) this.gifJob = undefined;
     }
   }
 

@@ -1,11 +1,12 @@
 // Writes the tag, the iframe and the self-contained page that show a scenario elsewhere.
 
-import type { Linked } from '../../core/link.js';
-import type { Words } from '../../core/messages.js';
-import type { Item } from '../../core/scenario.js';
-import type { Session } from '../../core/session.js';
-import { finishNow, Job, writeDuration } from '../../core/wasm.js';
 import { withAttributes } from '../../player/attributes.js';
+import { withTrace } from '../../runtime/loading.js';
+import type { Words } from '../../runtime/messages.js';
+import type { Item } from '../../runtime/scenario.js';
+import type { Linked } from '../../session/link.js';
+import type { Session } from '../../session/session.js';
+import { writeDuration } from '../../studio/build.js';
 
 export type Attributes = Record<string, string | true | undefined>;
 
@@ -73,7 +74,7 @@ function describe(session: Session): Record<string, string | undefined> {
 
 /** The scenario as attributes that a person can edit, if they read back as the very same run. */
 export function readableAttributes(session: Session, words: Words): Attributes | undefined {
-  const { scenario, input, trace } = session;
+  const { engine, scenario, input, trace } = session;
   if (
     input.length > MAX_READABLE_ITEMS ||
     scenario.lesson ||
@@ -82,15 +83,13 @@ export function readableAttributes(session: Session, words: Words): Attributes |
     return undefined;
   const attributes = describe(session);
   try {
-    const copy = withAttributes({ window: scenario.window }, (name) => attributes[name], words);
-    const rerun = finishNow(new Job(JSON.stringify(copy)));
+    const copy = withAttributes(engine, { window: scenario.window }, (name) => attributes[name], words);
     const gist = (items: Item[], run: typeof trace) =>
       JSON.stringify([
         items.map((item, index) => [item.key ?? '', item.value ?? 1, run.timeOf(index), run.clockOf(index)]),
         run.results(0, run.steps()),
       ]);
-    const isSame = gist(copy.input ?? [], rerun) === gist(input, trace);
-    rerun.free();
+    const isSame = withTrace(engine, copy, (rerun) => gist(copy.input ?? [], rerun)) === gist(input, trace);
     return isSame ? attributes : undefined;
   } catch {
     // Some key is not something that the attribute's grammar can say.

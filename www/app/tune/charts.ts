@@ -1,10 +1,10 @@
 // The curve and the histogram. Positions are percentages, so the charts stretch and their text does not.
 
 import { html, nothing, svg, type TemplateResult } from 'lit-html';
-import type { Disorder, Point, Tuning } from '../../core/generated.js';
-import type { Words } from '../../core/messages.js';
-import { showDuration } from '../../core/wasm.js';
-import { count, figure, histogramTable, MEASURES, type Measure } from './figures.js';
+import type { Disorder, Point, Tuning } from '../../runtime/generated.js';
+import type { Words } from '../../runtime/messages.js';
+import { showDuration } from '../../studio/build.js';
+import { count, figure, histogramTable, MEASURES, type Measure } from '../../studio/figures.js';
 
 const STRIP = 44;
 const BARS = 110;
@@ -35,7 +35,7 @@ function axis(rungs: number[], x: (place: number) => string, words: Words): Temp
     ${even < last ? html`<p class="note">${stretched}</p>` : nothing}`;
 }
 
-export interface CurveView {
+export interface CurveOptions {
   tuning: Tuning;
   /** The open scenario's own figures, unless its watermark has no delay. */
   current: Point | undefined;
@@ -45,7 +45,7 @@ export interface CurveView {
 }
 
 export function curveChart(
-  { tuning, current, pointed, point, apply }: CurveView,
+  { tuning, current, pointed, point, apply }: CurveOptions,
   words: Words,
 ): TemplateResult {
   const { curve, delays, events } = tuning;

@@ -1,11 +1,11 @@
 // The events that the open scenario loses, each leading to its moment.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { LateEvent, Loser, Losses } from '../../core/generated.js';
-import type { Words } from '../../core/messages.js';
-import { showDuration, type Trace } from '../../core/wasm.js';
 import { iconButton } from '../../player/icons.js';
-import { count, partitionName, withShare } from './figures.js';
+import type { LateEvent, Loser, Losses } from '../../runtime/generated.js';
+import type { Words } from '../../runtime/messages.js';
+import { type StudioTrace, showDuration } from '../../studio/build.js';
+import { count, partitionName, withShare } from '../../studio/figures.js';
 import { link, table } from './table.js';
 
 const PAGE = 8;
@@ -15,7 +15,7 @@ export class LossList {
   private first = 0;
 
   constructor(
-    private readonly trace: Trace,
+    private readonly trace: StudioTrace,
     private readonly hasPartitions: boolean,
     private readonly host: { update(): void; visit(event: LateEvent): void },
   ) {

@@ -1,16 +1,16 @@
 // The Tune card. It does no work while it is folded.
 
+import { yieldToPage } from '../../runtime/scheduler.js';
 import './tune.css';
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { LateEvent, Point, Tuning } from '../../core/generated.js';
-import type { Words } from '../../core/messages.js';
-import type { Session } from '../../core/session.js';
-import { breathe, showDuration, type Trace, writeDuration } from '../../core/wasm.js';
-import { type LatecomerPlayer, viewOf } from '../../player/element.js';
-import { download, fileName } from '../files.js';
+import { controllerOf, type PlayerElement } from '../../player/element.js';
+import type { LateEvent, Point, Tuning } from '../../runtime/generated.js';
+import type { Words } from '../../runtime/messages.js';
+import { type StudioSession, type StudioTrace, showDuration, writeDuration } from '../../studio/build.js';
+import { curveTable, histogramTable, partitionName, percentileTable, verdict } from '../../studio/figures.js';
+import { download, fileName } from '../storage/files.js';
 import { curveChart, histogram } from './charts.js';
-import { curveTable, histogramTable, partitionName, percentileTable, verdict } from './figures.js';
 import { LossList } from './losses.js';
 import { Sweep } from './sweep.js';
 import { link, table } from './table.js';
@@ -19,9 +19,9 @@ const CSV_STEPS = 10_000;
 
 export class TunePanel {
   private readonly element = document.createElement('details');
-  private readonly sweep = new Sweep(() => this.update());
+  private readonly sweep: Sweep;
   /** What is shown of the open scenario's own run. */
-  private run: { trace: Trace; point: Point; losses: LossList } | undefined;
+  private own: { trace: StudioTrace; point: Point; losses: LossList } | undefined;
   private words: Words | undefined;
   private pointed: Point | undefined;
   /** The row of `disorder` that the histogram shows. */
@@ -31,16 +31,17 @@ export class TunePanel {
   private isQueued = false;
 
   constructor(
-    private readonly session: Session,
-    private readonly player: LatecomerPlayer,
+    private readonly session: StudioSession,
+    private readonly player: PlayerElement,
   ) {
+    this.sweep = new Sweep(session.engine, () => this.update());
     this.element.className = 'card tune';
     this.element.addEventListener('toggle', () =>
       this.element.open ? this.sweep.resume() : this.sweep.stop(),
     );
     this.element.addEventListener('toggle', () => this.update());
     session.subscribe((change) => {
-      if (change !== 'run') return;
+      if (change !== 'scenario') return;
       if (this.element.open) this.update();
       else this.sweep.keepFor(session.trace);
     });
@@ -68,7 +69,7 @@ export class TunePanel {
 
   visit({ step, item }: LateEvent): void {
     // A picture that has been zoomed elsewhere follows the playhead again.
-    viewOf(this.player).stage.picture.reset();
+    controllerOf(this.player).stage.picture.reset();
     this.session.playback.seek(step);
     this.session.select({ kind: 'event', id: item, panel: 0 });
     this.player.scrollIntoView({ block: 'nearest' });
@@ -76,8 +77,8 @@ export class TunePanel {
 
   private follow(): void {
     const { trace, settings } = this.session;
-    if (trace === this.run?.trace) return;
-    this.run = { trace, point: trace.point(), losses: new LossList(trace, settings.lag.length > 1, this) };
+    if (trace === this.own?.trace) return;
+    this.own = { trace, point: trace.point(), losses: new LossList(trace, settings.lag.length > 1, this) };
     this.pointed = this.failure = undefined;
     this.sweep.follow(trace);
   }
@@ -85,7 +86,7 @@ export class TunePanel {
   private body(words: Words): TemplateResult {
     const { tuning, refusal } = this.sweep;
     const figures = (tuning: Tuning) => html`${this.goal(tuning, words)}${this.progress(words)}
-      <div class="parts">${this.curve(tuning, words)}${this.disorder(tuning, words)}${this.run?.losses.render(words)}</div>`;
+      <div class="parts">${this.curve(tuning, words)}${this.disorder(tuning, words)}${this.own?.losses.render(words)}</div>`;
     return html`${tuning ? figures(tuning) : html`<p role="status">${words.advice(refusal)}</p>`}
       ${this.failure ? html`<p class="note error" role="alert">${words.explain(this.failure)}</p>` : nothing}
       <p class="row"><button type="button" aria-busy=${this.isSaving} @click=${() => this.saveResults(words)}>
@@ -94,7 +95,7 @@ export class TunePanel {
 
   /** The open scenario's figures, if they belong on the curve. */
   private current({ generator }: Tuning): Point | undefined {
-    return generator === this.session.settings.watermark.type ? this.run?.point : undefined;
+    return generator === this.session.settings.watermark.type ? this.own?.point : undefined;
   }
 
   private goal(tuning: Tuning, words: Words): TemplateResult {
@@ -128,14 +129,20 @@ export class TunePanel {
       this.pointed = point;
       this.update();
     };
-    const view = { tuning, current: this.current(tuning), pointed: this.pointed, point, apply: this.apply };
+    const options = {
+      tuning,
+      current: this.current(tuning),
+      pointed: this.pointed,
+      point,
+      apply: this.apply,
+    };
     const [headings = [], ...rows] = curveTable(tuning, words);
     const linked = rows.map(([delay = '', ...others], index) => [
       link(delay, words.say('tune.use', { delay }), () => this.apply(tuning.delays[index] ?? 0)),
       ...others,
     ]);
     const title = words.say('tune.curve');
-    return html`<section><h3>${title}</h3>${curveChart(view, words)}
+    return html`<section><h3>${title}</h3>${curveChart(options, words)}
       <details><summary>${words.say('tune.curve-table')}</summary>${table(title, [headings, ...linked])}</details></section>`;
   }
 
@@ -189,7 +196,7 @@ export class TunePanel {
     // A newer run frees this one, and ends its download.
     for (let step = 0; step <= steps && trace === this.session.trace; step += CSV_STEPS) {
       parts.push(new Blob([trace.csv(step, step + CSV_STEPS)]));
-      if (step + CSV_STEPS <= steps) await breathe();
+      if (step + CSV_STEPS <= steps) await yieldToPage();
       else download(fileName(`${words.pick(scenario.title)} results`, 'csv'), new Blob(parts), 'text/csv');
     }
     this.isSaving = false;

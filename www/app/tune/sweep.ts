@@ -1,10 +1,9 @@
 // Keeps a tuner in step with the open scenario, and runs it in slices.
 
-import type { Tuning } from '../../core/generated.js';
-import { breathe, SLICE, type Trace, Tuner } from '../../core/wasm.js';
-import { DEFAULT_GOAL } from './figures.js';
-
-const PATIENCE_MS = 16;
+import type { Tuning } from '../../runtime/generated.js';
+import { SLICE, takeTurn, yieldToPage } from '../../runtime/scheduler.js';
+import type { StudioEngine, StudioTrace, Tuner } from '../../studio/build.js';
+import { DEFAULT_GOAL } from '../../studio/figures.js';
 
 export class Sweep {
   goal = DEFAULT_GOAL;
@@ -18,19 +17,22 @@ export class Sweep {
   private tuner: Tuner | undefined;
   private attempt = 0;
 
-  constructor(private readonly update: () => void) {}
+  constructor(
+    private readonly engine: StudioEngine,
+    private readonly update: () => void,
+  ) {}
 
   /** Lets go of the figures, and the input behind them, unless only the delay has changed. */
-  keepFor(trace: Trace): void {
-    if (!this.tuner?.suits(trace)) this.drop(undefined);
+  keepFor(trace: StudioTrace): void {
+    if (!this.engine.isAlive(this.tuner) || !this.tuner.suits(trace)) this.drop(undefined);
   }
 
   /** Any other change replaces the work under way. */
-  follow(trace: Trace): void {
+  follow(trace: StudioTrace): void {
     this.keepFor(trace);
     if (this.tuner) return;
     try {
-      this.tuner = new Tuner(trace);
+      this.tuner = this.engine.own(new this.engine.wasm.Tuner(trace));
     } catch (error) {
       this.refusal = error;
     }
@@ -50,7 +52,7 @@ export class Sweep {
 
   async resume(): Promise<void> {
     const attempt = ++this.attempt;
-    while (attempt === this.attempt && this.work()) await breathe();
+    while (attempt === this.attempt && this.work()) await yieldToPage();
   }
 
   stop(): void {
@@ -63,10 +65,8 @@ export class Sweep {
   private work(): boolean {
     const { tuner } = this;
     if (!tuner) return false;
-    const deadline = performance.now() + PATIENCE_MS;
     try {
-      do this.isRunning = !tuner.advance(SLICE);
-      while (this.isRunning && performance.now() < deadline);
+      this.isRunning = !this.engine.guard(() => takeTurn(() => tuner.advance(SLICE)));
       this.progress = this.isRunning ? tuner.progress() : undefined;
       this.tuning = tuner.tuning();
     } catch (error) {
@@ -77,7 +77,7 @@ export class Sweep {
   }
 
   private drop(refusal: unknown): void {
-    this.tuner?.free();
+    this.engine.free(this.tuner);
     this.tuner = this.tuning = this.progress = undefined;
     this.isRunning = false;
     this.refusal = refusal;

@@ -1,0 +1,36 @@
+// How far the reader has come in each lesson. docs/course.md describes the stored form.
+
+import { read, write } from './local.js';
+
+export interface LessonProgress {
+  stop: number;
+  /** The stops whose challenges are solved. */
+  solved: number[];
+  done: boolean;
+}
+
+const PROGRESS = 'latecomer.progress';
+const UNREADABLE_PROGRESS = 'latecomer.unreadable-progress';
+
+const isIndex = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
+
+export function loadProgress(): Map<string, LessonProgress> {
+  const text = read(PROGRESS);
+  if (text === undefined) return new Map();
+  try {
+    const { version, lessons } = JSON.parse(text);
+    const entries = Object.entries<LessonProgress>(lessons);
+    if (version === 1 && entries.every(([, { stop, solved }]) => isIndex(stop) && solved.every(isIndex)))
+      return new Map(entries);
+  } catch {
+    // Set aside below, so that the next save does not destroy it.
+  }
+  write(UNREADABLE_PROGRESS, text);
+  return new Map();
+}
+
+/** Reads first, because another tab may have saved another lesson. */
+export function saveProgress(name: string, progress: LessonProgress): void {
+  const lessons = Object.fromEntries(loadProgress().set(name, progress));
+  write(PROGRESS, JSON.stringify({ version: 1, lessons }));
+}

@@ -1,0 +1,22 @@
+/** The attributes that each set a field of the scenario. */
+export const SCENARIO_ATTRIBUTES = [
+  'time',
+  'window',
+  'offset',
+  'watermark',
+  'delay',
+  'interval',
+  'emit',
+  'idle-timeout',
+  'allowed-lateness',
+  'late-data',
+  'trigger',
+  'aggregate',
+  'partitions',
+  'lag',
+  'outputs',
+  'time-zone',
+  'axis',
+  'view',
+  'events',
+] as const;

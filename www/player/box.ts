@@ -1,0 +1,117 @@
+// All that a player is until its engine is needed: a box of the right height and colour, which watches the page.
+
+import controls from './controls.css?inline';
+import styles from './player.css?inline';
+import { adopt } from './styles.js';
+import { isDarkAround, watchSurroundings } from './surroundings.js';
+import theme from './theme.css?inline';
+
+export const CONTROLS = ['views', 'tools', 'caption', 'transport', 'send'] as const;
+export type Control = (typeof CONTROLS)[number];
+
+const CSS = theme + controls + styles;
+/** How far outside the window a player counts as near. */
+const NEAR = '600px';
+
+function create(tag: string, attributes: Record<string, string> = {}): HTMLElement {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+export class Box {
+  readonly root: ShadowRoot;
+  /** What the player is rendered into. */
+  readonly content = create('div', { part: 'player' });
+  isInSight = false;
+  /** Called when the look, the size or the place in the page may have changed. */
+  onChange: (() => void) | undefined;
+  private readonly problem = create('p', { class: 'failure', role: 'alert' });
+  private readonly fallback = create('slot');
+  private connection: AbortController | undefined;
+
+  constructor(readonly element: HTMLElement) {
+    this.root = element.attachShadow({ mode: 'open' });
+    adopt(this.root, CSS);
+    const sensor = create('i', { class: 'sensor' });
+    sensor.addEventListener('transitionend', () => this.restyle());
+    this.root.append(this.content, sensor);
+  }
+
+  /** Whether it has been in the page, and is no longer. */
+  get isRemoved(): boolean {
+    return this.connection?.signal.aborted ?? false;
+  }
+
+  /** The words in the `controls` attribute. */
+  get listedControls(): string[] | undefined {
+    return this.element.getAttribute('controls')?.match(/[^\s,]+/g) ?? undefined;
+  }
+
+  shows(control: Control): boolean {
+    return this.listedControls?.includes(control) ?? true;
+  }
+
+  connect(onNear: () => void): void {
+    const { element } = this;
+    this.connection = new AbortController();
+    const { signal } = this.connection;
+    watchSurroundings(() => this.restyle(), signal);
+    let width: number | undefined;
+    const size = new ResizeObserver(() => {
+      if (width === element.clientWidth) return;
+      width = element.clientWidth;
+      // Not at once: a new height inside this callback would be reported as a loop.
+      requestAnimationFrame(() => this.restyle());
+    });
+    const sight = new IntersectionObserver((entries) => {
+      this.isInSight = entries.at(-1)?.isIntersecting ?? false;
+      this.onChange?.();
+    });
+    const nearness = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && onNear(),
+      { rootMargin: NEAR },
+    );
+    for (const observer of [size, sight, nearness]) {
+      observer.observe(element);
+      signal.addEventListener('abort', () => observer.disconnect());
+    }
+    this.restyle();
+  }
+
+  disconnect(): void {
+    this.connection?.abort();
+    this.isInSight = false;
+    this.onChange?.();
+  }
+
+  restyle(): void {
+    const { element, content } = this;
+    if (element.isConnected) {
+      const chosen = element.getAttribute('theme');
+      const isDark = chosen === 'dark' || (chosen !== 'light' && isDarkAround(element));
+      const absent = CONTROLS.filter((control) => !this.shows(control)).map((control) => ` no-${control}`);
+      const height = Number.parseInt(element.getAttribute('height') ?? '', 10);
+      content.className = `player${isDark ? ' dark' : ''}${absent.join('')}`;
+      content.style.setProperty('--height', height > 0 ? `${height}px` : null);
+    }
+    this.onChange?.();
+  }
+
+  /** Shows a message above the player, or with none, takes it away. */
+  showProblem(text: string | undefined): void {
+    const { problem } = this;
+    this.fallback.remove();
+    if (!text) problem.remove();
+    else if (!problem.parentNode || problem.textContent !== text) {
+      problem.textContent = text;
+      this.content.prepend(problem);
+    }
+  }
+
+  /** Without an engine, the page's own content is the best that there is to show. */
+  showFallback(reason: string): void {
+    this.showProblem(reason);
+    this.problem.after(this.fallback);
+  }
+}

@@ -1,0 +1,165 @@
+// Puts a player's parts together around one session.
+
+import { html, nothing, type TemplateResult } from 'lit-html';
+import { live } from 'lit-html/directives/live.js';
+import type { Engine } from '../runtime/engine.js';
+import type { Target, View } from '../runtime/generated.js';
+import type { Words } from '../runtime/messages.js';
+import { VIEWS } from '../runtime/views.js';
+import { Sender } from '../session/sender.js';
+import { type Change, Session } from '../session/session.js';
+import type { Box, Control } from './box.js';
+import type { Context } from './context.js';
+import type { Feature, FeatureClass } from './feature.js';
+import { iconButton } from './icons.js';
+import { KeySearch } from './key-search.js';
+import { SendBar } from './send-bar.js';
+import { shortcut } from './shortcuts.js';
+import { Stage } from './stage.js';
+import { caption, transport } from './transport.js';
+
+export interface Host {
+  readonly box: Box;
+  readonly words: Words;
+  update(): void;
+  /** Paints the picture alone, at once. */
+  paint(): void;
+}
+
+export class Controller implements Context {
+  readonly session: Session;
+  readonly sender: Sender;
+  readonly stage: Stage;
+  private readonly sendBar = new SendBar(this);
+  private readonly keySearch: KeySearch;
+  private readonly features: Feature[];
+  private drawn: View = 'timeline';
+  private loads = 0;
+  private step = 0;
+
+  constructor(
+    private readonly host: Host,
+    engine: Engine,
+    features: FeatureClass[],
+  ) {
+    this.session = new Session(engine);
+    this.sender = new Sender(this.session);
+    this.stage = new Stage(this);
+    this.keySearch = new KeySearch(this, this.stage.picture);
+    this.features = features.map((Registered) => new Registered(this));
+    this.session.subscribe((change) => this.changed(change));
+  }
+
+  get root(): ShadowRoot {
+    return this.host.box.root;
+  }
+
+  get words(): Words {
+    return this.host.words;
+  }
+
+  /** This player's own instance of a registered feature. */
+  feature<T extends Feature>(Registered: FeatureClass<T>): T {
+    return this.features.find((feature) => feature instanceof Registered) as T;
+  }
+
+  prepare(): void {
+    if (this.drawn !== this.session.view) this.stage.picture.reset();
+    this.drawn = this.session.view;
+    for (const feature of this.features) feature.prepare?.();
+  }
+
+  edit(target: Target): void {
+    this.stage.edit(target);
+  }
+
+  update(): void {
+    this.host.update();
+  }
+
+  endEdit(): void {
+    this.session.endGroup();
+  }
+
+  async act(action: () => unknown): Promise<void> {
+    this.sendBar.refusal = undefined;
+    try {
+      await this.session.engine.guard(action);
+    } catch (error) {
+      this.sendBar.refusal = { error, retry: action };
+      this.step = this.session.playback.step;
+    }
+    this.session.notify('step');
+  }
+
+  key(event: KeyboardEvent): void {
+    shortcut(event, this.session, this.stage.picture, this.root);
+  }
+
+  render(): TemplateResult {
+    const { box } = this.host;
+    const when = (control: Control, part: () => unknown) => (box.shows(control) ? part() : nothing);
+    const toolbar = html`<div class="toolbar">${when('views', () => this.tabs())}${when('tools', () => this.tools())}</div>`;
+    const causes = this.features.flatMap((feature) => feature.causes?.() ?? []);
+    return html`${this.added('header')}${box.shows('views') || box.shows('tools') ? toolbar : nothing}
+      ${when('views', () => this.added('viewControls'))}${this.progress()}
+      ${this.stage.render(causes, box.shows('send'))}
+      <div class="footer" part="footer">${when('caption', () => caption(this))}${when('transport', () => transport(this))}</div>
+      ${this.added('details')}${when('send', () => this.sendBar.render())}`;
+  }
+
+  private added(part: 'header' | 'tool' | 'viewControls' | 'details'): unknown[] {
+    return this.features.map((feature) => feature[part]?.());
+  }
+
+  private changed(change: Change): void {
+    const { session, stage } = this;
+    if (change === 'scenario' && this.loads !== session.loads) stage.picture.reset();
+    else if (change === 'scenario') stage.picture.glide();
+    if (change === 'scenario' || this.step !== session.playback.step) this.sendBar.refusal = undefined;
+    if (change === 'scenario') this.loads = session.loads;
+    this.step = session.playback.step;
+    // Mid-animation only the canvas changes; at rest, the buttons over it move too.
+    if (change === 'frame' && session.playback.phase < 1) this.host.paint();
+    else this.update();
+  }
+
+  private progress(): TemplateResult | typeof nothing {
+    const { session, words } = this;
+    if (session.progress === undefined) return nothing;
+    return html`<p class="status"><progress value=${session.progress} aria-label=${words.say('toolbar.running')}></progress>
+      <button type="button" @click=${() => session.cancel()}>${words.say('toolbar.cancel')}</button></p>`;
+  }
+
+  private tabs(): TemplateResult {
+    const { session, words } = this;
+    const tab = (view: View) =>
+      html`<label><input type="radio" name="view" .checked=${live(view === session.view)} @change=${() => session.show(view)} />${words.say(`view.${view}`)}</label>`;
+    return html`<div class="segments" role="radiogroup" aria-label=${words.say('view.label')}>${VIEWS.map(tab)}</div>`;
+  }
+
+  private tools(): TemplateResult {
+    const { session, words } = this;
+    const { picture } = this.stage;
+    const hasAxis = session.view !== 'pipeline';
+    return html`<div class="tools">
+        ${this.lanePager()}
+        ${iconButton('undo', words.say('toolbar.undo'), () => session.undo(), session.canUndo)}
+        ${iconButton('redo', words.say('toolbar.redo'), () => session.redo(), session.canRedo)}
+        ${iconButton('minus', words.say('toolbar.zoom-out'), () => picture.zoom(1 / 1.6), hasAxis)}
+        ${iconButton('plus', words.say('toolbar.zoom-in'), () => picture.zoom(1.6), hasAxis)}
+        ${iconButton('fit', words.say('toolbar.fit'), () => picture.fit(), hasAxis)}
+        ${this.added('tool')}
+    </div>`;
+  }
+
+  private lanePager(): TemplateResult | typeof nothing {
+    const { picture } = this.stage;
+    const { firstLane = 0, shownLanes = 0, totalLanes = 0 } = picture.frame ?? {};
+    if (shownLanes >= totalLanes) return nothing;
+    const { words } = this;
+    return html`${this.keySearch.render()}<span class="note">${words.say('toolbar.lanes', { first: firstLane + 1, last: firstLane + shownLanes, total: totalLanes })}</span>
+      ${iconButton('up', words.say('toolbar.lanes-up'), () => picture.scrollLanes(-shownLanes), firstLane > 0)}
+      ${iconButton('down', words.say('toolbar.lanes-down'), () => picture.scrollLanes(shownLanes), firstLane + shownLanes < totalLanes)}`;
+  }
+}

@@ -1,0 +1,92 @@
+// What the Compare view sets beside the scenario, and the table of differences.
+
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Trace } from '../../../runtime/engine.js';
+import type { Difference, Differences } from '../../../runtime/generated.js';
+import { finish, work } from '../../../runtime/scheduler.js';
+import {
+  type Compared,
+  type Others,
+  othersOf,
+  PRESETS,
+  pinned,
+  runOther,
+} from '../../../session/comparisons.js';
+import type { Context } from '../../context.js';
+import type { Feature } from '../../feature.js';
+import { adopt } from '../../styles.js';
+import styles from './compare.css?inline';
+
+export class Compare implements Feature {
+  private prepared: Trace | undefined;
+  private failure: unknown;
+  private progress: number | undefined;
+
+  constructor(private readonly context: Context) {
+    adopt(context.root, styles);
+  }
+
+  /** Runs the other settings, once for each run of the scenario. */
+  prepare(): void {
+    const { trace, view } = this.context.session;
+    if (view !== 'compare' || this.prepared === trace) return;
+    this.prepared = trace;
+    this.failure = undefined;
+    this.runOthers(trace);
+  }
+
+  /** A small scenario is done when this returns; a large one goes on in slices, until its run is replaced. */
+  private async runOthers(trace: Trace): Promise<void> {
+    const { session } = this.context;
+    const isWanted = () => session.engine.isAlive(trace);
+    const proceed = (progress: number) => {
+      this.progress = isWanted() ? progress : undefined;
+      this.context.update();
+      return isWanted();
+    };
+    for (const other of othersOf(session)) {
+      try {
+        const job = runOther(session, other);
+        const result = work(job) ?? (await finish(job, proceed));
+        if (!result) return;
+        trace.compareWith(result);
+      } catch (error) {
+        this.failure = error;
+      }
+    }
+    if (this.progress !== undefined) this.context.update();
+    this.progress = undefined;
+  }
+
+  viewControls(): TemplateResult | typeof nothing {
+    const { session, words } = this.context;
+    if (session.view !== 'compare') return nothing;
+    const current = JSON.stringify(othersOf(session));
+    const set = (compare: Others) => this.context.act(() => session.change({ ...session.scenario, compare }));
+    const preset = ([name, make]: [string, (compared: Compared) => Others]) =>
+      html`<button type="button" aria-pressed=${JSON.stringify(make(session)) === current} @click=${() => set(make(session))}>${words.say(`compare.${name}`)}</button>`;
+    return html`<div class="presets" role="group" aria-label=${words.say('compare.label')}>
+        ${Object.entries(PRESETS).map(preset)}
+        <button type="button" title=${words.say('compare.pin-hint')} @click=${() => set(pinned(session))}>${words.say('compare.pin')}</button>
+      </div>
+      ${this.progress === undefined ? nothing : html`<p class="status"><progress value=${this.progress} aria-label=${words.say('toolbar.running')}></progress></p>`}
+      ${this.failure ? html`<p class="failure" role="alert">${words.say('compare.failed', { reason: words.explain(this.failure) })}</p>` : nothing}`;
+  }
+
+  details(): TemplateResult | typeof nothing {
+    const { session, words } = this.context;
+    if (session.view !== 'compare') return nothing;
+    const { names, rows }: Differences = session.trace.differences(session.playback.step);
+    const mark = html`<b role="img" aria-label=${words.say('compare.differs')}>≠</b> `;
+    const row = ({ subject, cells, differs }: Difference) =>
+      html`<tr>
+        <th scope="row">${words.message(subject)}</th>
+        ${cells.map((cell, index) => html`<td class=${differs[index] ? 'differs' : nothing}>${differs[index] ? mark : nothing}${words.message(cell)}</td>`)}
+      </tr>`;
+    return html`<div class="tables" role="group" tabindex="0" aria-label=${words.say('compare.title')}><table>
+      <thead><tr><th scope="col">${words.say('compare.title')}</th>
+        ${names.map((name, index) => html`<th scope="col"><b>${'ABC'[index]}</b> ${words.message(name)}</th>`)}</tr></thead>
+      <tbody>${rows.length > 0 ? rows.map(row) : html`<tr><td colspan=${names.length + 1} class="tone-muted">${words.say('compare.empty')}</td></tr>`}</tbody>
+    </table></div>`;
+  }
+}

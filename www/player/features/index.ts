@@ -1,0 +1,7 @@
+import type { FeatureClass } from '../feature.js';
+import { Compare } from './compare/compare.js';
+import { Inspector } from './inspector/inspector.js';
+import { LessonSlot } from './lesson/slot.js';
+import { Tables } from './tables.js';
+
+export const FEATURES: FeatureClass[] = [Inspector, Compare, Tables, LessonSlot];

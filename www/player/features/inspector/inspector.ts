@@ -1,0 +1,145 @@
+// The answer to "why?" for whatever is selected, and the traps that the run has fallen into.
+
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Trace } from '../../../runtime/engine.js';
+import type { Explanation, Fix, Message, Question, Target, Trap } from '../../../runtime/generated.js';
+import { removeItem } from '../../../session/edits.js';
+import type { Context } from '../../context.js';
+import type { Feature } from '../../feature.js';
+import { iconButton } from '../../icons.js';
+import { prose } from '../../prose.js';
+import { adopt } from '../../styles.js';
+import { perform } from './actions.js';
+import styles from './inspector.css?inline';
+
+/** Fixes are found by rerunning the engine. Past this many steps, that waits for a click. */
+const MAX_STEPS_UNASKED = 20_000;
+
+export class Inspector implements Feature {
+  /** Set by a page that shows `render` beside the player. */
+  isElsewhere = false;
+  private found: { trace: Trace; place: string; fixes: Fix[] } | undefined;
+  private spotted: { trace: Trace; traps: Trap[] } | undefined;
+
+  constructor(private readonly context: Context) {
+    adopt(context.root, styles);
+  }
+
+  causes(): Target[] {
+    return this.explanation()?.causes ?? [];
+  }
+
+  details(): unknown {
+    return this.isElsewhere ? nothing : this.render(false);
+  }
+
+  private explanation(): Explanation | undefined {
+    const { selected, trace, playback } = this.context.session;
+    return (selected && trace.explain(selected, playback.step)) ?? undefined;
+  }
+
+  /** With nothing selected it offers questions, if `invites`; otherwise it is empty. */
+  render(invites: boolean): TemplateResult | typeof nothing {
+    const { session, words } = this.context;
+    const explanation = this.explanation();
+    if (!explanation && !invites) return nothing;
+    const main =
+      explanation && session.selected ? this.answer(explanation, session.selected) : this.invitation();
+    return html`<section class="why" aria-label=${words.say('why.title')} tabindex="-1">${main}${this.traps()}</section>`;
+  }
+
+  /** The button that was pressed is about to go, so the focus moves to what replaces it. */
+  private keepFocus({ target }: Event): void {
+    (target as Element).closest<HTMLElement>('.why')?.focus({ preventScroll: true });
+  }
+
+  private ask(event: Event, target: Target | undefined): void {
+    this.keepFocus(event);
+    this.context.session.playback.pause();
+    this.context.session.select(target);
+  }
+
+  private invitation(): TemplateResult {
+    const { session, words } = this.context;
+    const questions: Question[] = session.trace.questions(session.playback.step);
+    const button = ({ text, target }: Question) =>
+      html`<button type="button" class="question" @click=${(event: Event) => this.ask(event, target)}><span>${prose(words, text)}</span></button>`;
+    return html`<h2>${words.say('why.title')}</h2>
+      <p class="note">${words.say(questions.length > 0 ? 'why.invitation' : 'why.invitation-bare')}</p>
+      ${questions.map(button)}`;
+  }
+
+  private answer({ subject, question, answer, details }: Explanation, target: Target): TemplateResult {
+    const { session, words } = this.context;
+    const paragraph = (style: string) => (message: Message) =>
+      html`<p class=${style}>${prose(words, message)}</p>`;
+    const panel =
+      session.view === 'compare' ? `${words.say('why.panel', { panel: 'ABC'.charAt(target.panel) })} · ` : '';
+    const remove = (event: Event) => {
+      this.keepFocus(event);
+      this.context.act(() => session.change(removeItem(session.scenario, target.id)));
+    };
+    const editing = html`<div class="row">
+      <button type="button" @click=${() => this.context.edit(target)}>${words.say('why.edit')}</button>
+      <button type="button" @click=${remove}>${words.say('editor.delete')}</button>
+    </div>`;
+    return html`<div class="row">
+        <p class="note">${panel}${prose(words, subject)}</p>
+        ${iconButton('close', words.say('why.close'), (event) => this.ask(event, undefined))}
+      </div>
+      <div class="answer" aria-live=${session.playback.playing ? 'off' : 'polite'}>
+        <h2>${words.message(question)}</h2>
+        ${answer.map(paragraph('cause'))}
+      </div>
+      ${target.panel === 0 ? this.fixes(target) : nothing}
+      ${details.map(paragraph('note'))}
+      ${target.kind === 'event' || target.kind === 'item' ? editing : nothing}`;
+  }
+
+  private fixes(target: Target): unknown {
+    const { session, words } = this.context;
+    const { trace, playback } = session;
+    const place = `${target.kind} ${target.id} ${playback.step}`;
+    const find = () => {
+      this.found = { trace, place, fixes: trace.fixes(target, playback.step) };
+    };
+    if (playback.playing) return nothing;
+    if (this.found?.trace !== trace || this.found.place !== place) {
+      if (session.steps > MAX_STEPS_UNASKED) {
+        return html`<button type="button" @click=${() => this.context.act(find)}>${words.say('why.find')}</button>`;
+      }
+      find();
+    }
+    return this.found?.fixes.map((fix, index) => this.fix(fix, index === 0));
+  }
+
+  private fix({ label, promise, action }: Fix, isPrimary: boolean): TemplateResult {
+    const { session, words } = this.context;
+    const press = (event: Event) => {
+      this.keepFocus(event);
+      this.context.act(() => perform(session, action));
+    };
+    return html`<div class="fix">
+      <button type="button" class=${isPrimary ? 'primary' : nothing} @click=${press}>${words.message(label)}</button>
+      ${action.kind === 'seek' ? nothing : html`<p class="note">${prose(words, promise)}</p>`}
+    </div>`;
+  }
+
+  private traps(): TemplateResult[] {
+    const { session, words } = this.context;
+    const { trace } = session;
+    // A lesson sets its traps on purpose, and wants the reader to find them.
+    if ('lesson' in session.scenario) return [];
+    if (this.spotted?.trace !== trace)
+      this.spotted = { trace, traps: trace.traps(session.steps <= MAX_STEPS_UNASKED) };
+    const more = (target: Target) =>
+      html`<button type="button" class="link" @click=${(event: Event) => this.ask(event, target)}>${words.say('why.more')}</button>`;
+    const shown = this.spotted.traps.filter((trap) => trap.from <= session.playback.step);
+    return shown.map(
+      ({ text, target, fix }) => html`<div class="trap" role="note" aria-label=${words.say('why.traps')}>
+        <p class="note">${prose(words, text)} ${target && !session.selected ? more(target) : nothing}</p>
+        ${fix ? this.fix(fix, false) : nothing}
+      </div>`,
+    );
+  }
+}

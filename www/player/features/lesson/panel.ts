@@ -1,0 +1,185 @@
+// The lesson panel. It follows the session: whichever scenario has a `lesson` field is the one being taught.
+
+import { html, nothing, render, type TemplateResult } from 'lit-html';
+import { keyed } from 'lit-html/directives/keyed.js';
+import type { Words } from '../../../runtime/messages.js';
+import { patched } from '../../../session/edits.js';
+import type { Context } from '../../context.js';
+import controls from '../../controls.css?inline';
+import fields from '../../form.css?inline';
+import { Form } from '../../form.js';
+import { icon, iconButton } from '../../icons.js';
+import { adopt } from '../../styles.js';
+import { renderChallenge } from './challenge.js';
+import type { Course } from './course.js';
+import { baseOf, type Lesson, type Stop } from './format.js';
+import styles from './panel.css?inline';
+import { renderQuestion } from './question.js';
+import { lessonText } from './text.js';
+import { Walkthrough } from './walkthrough.js';
+
+export class Panel {
+  private readonly root: ShadowRoot;
+  private readonly form: Form;
+  private walkthrough: Walkthrough | undefined;
+  private failure: unknown;
+  private seen: { lesson?: object | undefined; text?: string; loads?: number; reply?: string } = {};
+
+  /** `course` is what surrounds a lesson in the app. An embedded player has none. */
+  constructor(
+    private readonly container: HTMLElement,
+    private readonly context: Context,
+    private readonly course?: Course,
+  ) {
+    this.root = container.attachShadow({ mode: 'open' });
+    adopt(this.root, controls + fields + styles);
+    this.form = new Form(context);
+  }
+
+  private get words(): Words {
+    return this.context.words;
+  }
+
+  render(): void {
+    this.follow();
+    const { words, walkthrough } = this;
+    const failure = html`<p class="reply wrong" role="alert">${words.say('lesson.unreadable', { reason: this.failure ? words.explain(this.failure) : '' })}</p>`;
+    const content = walkthrough ? this.renderLesson(walkthrough) : failure;
+    render(html`<section aria-label=${words.say('lesson.label')}>${content}</section>`, this.root);
+    this.revealReply();
+    if (walkthrough?.lesson.name)
+      this.course?.record(
+        walkthrough.lesson.name,
+        walkthrough.index,
+        [...walkthrough.solved],
+        this.isDone(walkthrough),
+      );
+  }
+
+  /** Scrolls the panel alone: the reader may be typing further down the page. */
+  private revealReply(): void {
+    const [page, reply] = ['.page', '[role="status"]'].map((selector) => this.root.querySelector(selector));
+    const text = reply?.textContent?.trim();
+    if (page && reply && text && text !== this.seen.reply)
+      page.scrollTop += Math.max(
+        0,
+        reply.getBoundingClientRect().bottom + 4 - page.getBoundingClientRect().bottom,
+      );
+    this.seen.reply = text;
+  }
+
+  private isDone({ stop, unsolved, solved }: Walkthrough): boolean {
+    return unsolved.length === 0 && (solved.size > 0 || !stop);
+  }
+
+  private follow(): void {
+    const { session } = this.context;
+    const lesson = session.scenario.lesson as Lesson;
+    if (this.seen.loads !== session.loads) this.form.reset();
+    this.seen.loads = session.loads;
+    if (lesson === this.seen.lesson) return;
+    const text = JSON.stringify([{ ...lesson, place: undefined }, baseOf(session.scenario)]);
+    const isNew = text !== this.seen.text || !lesson.place || !this.walkthrough;
+    Object.assign(this.seen, { lesson, text });
+    if (!isNew) return;
+    try {
+      this.walkthrough = new Walkthrough(session);
+    } catch (error) {
+      [this.walkthrough, this.failure] = [undefined, error];
+      return;
+    }
+    const { name = '', stops } = this.walkthrough.lesson;
+    const { stop = 0, solved = [] } = this.course?.recall(name) ?? {};
+    for (const index of solved) this.walkthrough.solved.add(index);
+    if (!lesson.place) this.walkthrough.begin(stop < stops.length ? stop : 0);
+  }
+
+  private async go(walkthrough: Walkthrough, index: number): Promise<void> {
+    await walkthrough.go(index);
+    this.render();
+    this.root.querySelector('h2')?.focus({ preventScroll: true });
+    this.container.scrollIntoView({ block: this.container.matches('.above') ? 'start' : 'nearest' });
+  }
+
+  private async answer(walkthrough: Walkthrough, choice: number): Promise<void> {
+    await walkthrough.answer(choice);
+    this.render();
+    // On a small screen, the question scrolls away to make room for the answer as it plays.
+    const isCramped = this.container.matches('.above') && this.container.offsetHeight > innerHeight / 3;
+    if (!isCramped || !walkthrough.plays || walkthrough.answers.get(walkthrough.index)?.length !== 1) return;
+    const behavior = this.context.session.playback.reducedMotion ? 'instant' : 'smooth';
+    this.root.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: 'start', behavior });
+  }
+
+  private renderLesson(walkthrough: Walkthrough): TemplateResult {
+    const { words, course } = this;
+    const { session } = this.context;
+    const { stop, index } = walkthrough;
+    const leave = () => {
+      const before = session.findEarlier((scenario) => !scenario.lesson);
+      return before ? session.open(before) : session.change(patched(session.scenario, { lesson: undefined }));
+    };
+    const page = html`<div class="page" tabindex="0" role="group" aria-labelledby="heading">${stop ? this.renderStop(walkthrough, stop) : this.renderClosing(walkthrough)}</div>`;
+    return html`<div class="top"><span class="note">${words.pick(session.scenario.title)}</span>
+        ${this.returnButton(walkthrough)}
+        ${course ? iconButton('close', words.say('lesson.leave'), leave) : nothing}</div>
+      ${keyed(`${walkthrough.lesson.name} ${index}`, page)}
+      ${this.navigation(walkthrough)}`;
+  }
+
+  private renderStop(walkthrough: Walkthrough, { title, text, question, challenge }: Stop): TemplateResult {
+    const { words, form } = this;
+    const verdict = walkthrough.verdict();
+    const given = walkthrough.answers.get(walkthrough.index) ?? [];
+    return html`<div class="story"><h2 id="heading" tabindex="-1">${lessonText(words, title)}</h2>
+        <p>${lessonText(words, text)}</p></div>
+      ${question ? renderQuestion(words, question, walkthrough.plays, given, (choice) => this.answer(walkthrough, choice)) : nothing}
+      ${challenge && verdict ? renderChallenge({ words, form, walkthrough, session: this.context.session }, challenge, verdict) : nothing}`;
+  }
+
+  private renderClosing(walkthrough: Walkthrough): TemplateResult {
+    const { words } = this;
+    const { api } = walkthrough.lesson;
+    const [unsolved] = walkthrough.unsolved;
+    const lines = api?.map(
+      ({ code, text }) => html`<p>${lessonText(words, text)}</p><pre><code>${code}</code></pre>`,
+    );
+    const status =
+      unsolved === undefined
+        ? html`<p class="reply right"><b>${words.say('lesson.complete')}</b></p>`
+        : html`<button type="button" @click=${() => this.go(walkthrough, unsolved)}>${words.say('lesson.to-challenge')}</button>`;
+    return html`<div class="story"><h2 id="heading" tabindex="-1">${words.say(api ? 'lesson.api' : 'lesson.end')}</h2>
+      ${lines}${status}</div>`;
+  }
+
+  /** It has a place in the top row, so that the picture does not move when a drag makes it appear. */
+  private returnButton(walkthrough: Walkthrough): unknown {
+    const { words } = this;
+    const { stop, index } = walkthrough;
+    if (stop && walkthrough.hasStrayed) {
+      return html`<button type="button" class="return" @click=${() => this.go(walkthrough, index)}>
+        ${words.say(stop.challenge ? 'lesson.restart' : 'lesson.return')}</button>`;
+    }
+    const hasPlayed = walkthrough.plays && (!stop?.question || walkthrough.answers.has(index));
+    return hasPlayed ? iconButton('again', words.say('lesson.again'), () => walkthrough.play()) : nothing;
+  }
+
+  private navigation(walkthrough: Walkthrough): TemplateResult {
+    const { words } = this;
+    const { index, stop, lesson } = walkthrough;
+    const next = stop ? undefined : this.course?.after(lesson.name ?? '');
+    const isWaiting = stop?.question
+      ? !walkthrough.answers.has(index)
+      : stop?.challenge && !walkthrough.solved.has(index);
+    const forward = stop
+      ? html`<button type="button" class=${isWaiting ? nothing : 'primary'} @click=${() => this.go(walkthrough, index + 1)}>
+          ${words.say(isWaiting ? 'lesson.skip' : 'lesson.next')}${icon('forward')}</button>`
+      : next &&
+        html`<button type="button" class="primary" @click=${next}>${words.say('lesson.next-lesson')}${icon('forward')}</button>`;
+    const count = lesson.stops.length + 1;
+    return html`<div class="way">
+      ${iconButton('back', words.say('lesson.previous'), () => this.go(walkthrough, index - 1), index > 0)}
+      <progress max=${count} value=${index + 1} aria-label=${words.say('lesson.progress')}></progress>
+      <span class="note whole">${index + 1} / ${count}</span>${forward}</div>`;
+  }
+}

@@ -1,0 +1,119 @@
+// A reader's way through one lesson. The place is kept in the scenario, so undo, reload and links keep it too.
+
+import type { Scenario } from '../../../runtime/scenario.js';
+import type { Session } from '../../../session/session.js';
+import { stepAfter } from './claims.js';
+import { baseOf, changed, type Lesson, type Stop } from './format.js';
+import { Judge, type Verdict } from './judge.js';
+import { readLesson } from './read.js';
+
+/** A stop plays with shorter pauses than usual: the reader has the lesson's text as well. */
+const PACE = 2.5;
+
+export class Walkthrough {
+  readonly lesson: Lesson;
+  /** The answers given at each stop, in order. */
+  readonly answers = new Map<number, number[]>();
+  readonly solved = new Set<number>();
+  private readonly base: Scenario;
+  private readonly judges = new Map<number, Judge>();
+  private judged: { scenario: Scenario; verdict: Verdict } | undefined;
+
+  constructor(private readonly session: Session) {
+    this.lesson = readLesson(session.engine, session.scenario);
+    this.base = baseOf(session.scenario);
+  }
+
+  /** The number of the stop. The one after the last is the closing page. */
+  get index(): number {
+    return (this.session.scenario.lesson as Lesson | undefined)?.place?.stop ?? 0;
+  }
+
+  get stop(): Stop | undefined {
+    return this.lesson.stops[this.index];
+  }
+
+  /** The stops whose challenges are still to be solved. */
+  get unsolved(): number[] {
+    return this.lesson.stops.flatMap((stop, index) =>
+      stop.challenge && !this.solved.has(index) ? [index] : [],
+    );
+  }
+
+  get hasStrayed(): boolean {
+    const { lesson } = this.session.scenario;
+    const text = (scenario: Scenario) => JSON.stringify(changed(scenario, { lesson: null }));
+    return lesson !== undefined && text(this.session.scenario) !== text(this.stopScenario());
+  }
+
+  /** Whether the stop has something to play, as opposed to a finished run to study. */
+  get plays(): boolean {
+    const { stop, session } = this;
+    return stop !== undefined && !stop.challenge && (stop.from ?? 0) < (stop.to ?? session.input.length);
+  }
+
+  /** A stop's scenario, untouched by the reader. */
+  stopScenario(index = this.index): Scenario {
+    const { base, lesson } = this;
+    return {
+      ...changed(base, lesson.stops[index]?.scenario),
+      lesson: { ...lesson, place: { stop: index, base } },
+    };
+  }
+
+  /** Opens a stop. One with a question waits for the answer before it plays. */
+  async go(index: number, load: 'load' | 'amendLoad' = 'load'): Promise<void> {
+    const { session } = this;
+    const stop = this.lesson.stops[index];
+    const read = stop?.from ?? (stop && !stop.challenge ? 0 : undefined);
+    this.answers.delete(index);
+    const isShown = await session[load](JSON.stringify(this.stopScenario(index)), (trace) =>
+      stepAfter(trace, read),
+    );
+    if (isShown && stop && !stop.question) this.play();
+  }
+
+  /** Opening the first stop is part of loading the lesson, and not a step of history to undo. */
+  begin(index: number): Promise<void> {
+    return this.go(index, 'amendLoad');
+  }
+
+  async answer(choice: number): Promise<void> {
+    const { index } = this;
+    const given = this.answers.get(index) ?? [];
+    const wasAway = this.hasStrayed;
+    if (wasAway) await this.go(index);
+    this.answers.set(index, [...given, choice]);
+    if (wasAway || given.length === 0) this.play();
+  }
+
+  play(): void {
+    const { playback, trace } = this.session;
+    const { from, to, settle = true, challenge } = this.stop ?? {};
+    const read = to ?? this.session.input.length;
+    playback.seek(stepAfter(trace, from ?? (challenge ? undefined : 0)));
+    playback.playTo(
+      settle ? stepAfter(trace, to) : trace.stepAt({ read, clock: Number.MIN_SAFE_INTEGER, beat: 0 }),
+      PACE,
+    );
+  }
+
+  /** Applies a challenge's control, and shows the whole run, which is what the goals are about. */
+  async attempt(scenario: Scenario, group?: string): Promise<void> {
+    if (await this.session.change(scenario, group)) this.session.playback.seek(this.session.steps);
+  }
+
+  verdict(): Verdict | undefined {
+    const { index, stop } = this;
+    const { scenario, trace } = this.session;
+    if (!stop?.challenge) return undefined;
+    if (this.judged?.scenario !== scenario) {
+      const judge =
+        this.judges.get(index) ?? new Judge(this.session.engine, stop.challenge, this.stopScenario());
+      this.judges.set(index, judge);
+      this.judged = { scenario, verdict: judge.verdict(scenario, trace) };
+      if (this.judged.verdict.isSolved) this.solved.add(index);
+    }
+    return this.judged.verdict;
+  }
+}

@@ -1,0 +1,48 @@
+// The picture's alternative: its windows and events as tables.
+
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Entry, Listing } from '../../runtime/generated.js';
+import type { Context } from '../context.js';
+import type { Feature } from '../feature.js';
+import { icon } from '../icons.js';
+
+export class Tables implements Feature {
+  private isShown = false;
+
+  constructor(private readonly context: Context) {}
+
+  tool(): TemplateResult {
+    const label = this.context.words.say('toolbar.table');
+    const toggle = () => {
+      this.isShown = !this.isShown;
+      this.context.update();
+    };
+    return html`<button type="button" class="quiet" aria-label=${label} title=${label}
+      aria-pressed=${this.isShown} @click=${toggle}>${icon('table')}</button>`;
+  }
+
+  details(): unknown {
+    return this.isShown ? tables(this.context) : nothing;
+  }
+}
+
+function tables({ session, words }: Context): TemplateResult {
+  const { watermark, windows, events, cut }: Listing = session.trace.listing(session.playback.step);
+  const table = (kind: 'window' | 'event', title: string, columns: string[], entries: Entry[]) => {
+    const row = ({ id, subject, key, state, detail }: Entry) =>
+      html`<tr>
+        <th scope="row"><button type="button" class="link" @click=${() => session.select({ kind, id, panel: 0 })}>${subject}</button></th>
+        <td>${key}</td><td>${words.message(state)}</td><td>${detail}</td>
+      </tr>`;
+    return html`<table>
+      <caption>${title}</caption>
+      <thead><tr>${columns.map((column) => html`<th scope="col">${words.say(`table.${column}`)}</th>`)}</tr></thead>
+      <tbody>${entries.map(row)}</tbody>
+    </table>`;
+  };
+  return html`<div class="tables" role="group" tabindex="0" aria-label=${words.say('toolbar.table')}>
+    ${table('window', words.say('table.windows', { watermark }), ['window', 'key', 'state', 'results'], windows)}
+    ${table('event', words.say('table.events'), ['time', 'key', 'fate', 'at'], events)}
+    ${cut ? html`<p class="note">${words.say('table.cut')}</p>` : nothing}
+  </div>`;
+}

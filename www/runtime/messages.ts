@@ -1,0 +1,73 @@
+// Words the messages that Rust sends as codes, and the interface's own.
+
+import { ScenarioError } from './errors.js';
+import type { Message } from './generated.js';
+
+export type Language = 'en' | 'zh';
+export type Templates = Record<string, string>;
+
+/** A piece of text. `slot` names the argument that it came from. */
+export interface Part {
+  text: string;
+  slot?: string;
+}
+
+/** The first of some language tags that we have, else English. */
+export function chooseLanguage(tags: readonly string[]): Language {
+  const known = tags
+    .map((tag) => tag.toLowerCase().split(/[-_]/)[0])
+    .find((tag) => tag === 'en' || tag === 'zh');
+  return known ?? 'en';
+}
+
+export class Words {
+  constructor(
+    readonly language: Language,
+    readonly templates: Templates,
+  ) {}
+
+  parts(message: Message): Part[] {
+    // Chinese phrases pad their Latin text with spaces, which look wrong beside full-width punctuation.
+    const isTight = (text: string | undefined) => text === undefined || /^[，。：；]$/.test(text);
+    return this.fill(message).map((part, index, parts) => {
+      const text = isTight(parts[index - 1]?.text.at(-1)) ? part.text.trimStart() : part.text;
+      return part.slot ? part : { text: isTight(parts[index + 1]?.text[0]) ? text.trimEnd() : text };
+    });
+  }
+
+  private fill({ code, args }: Message): Part[] {
+    return (this.templates[code] ?? code).split(/\{(\w+)\}/).flatMap((text, index): Part[] => {
+      if (index % 2 === 0) return text ? [{ text }] : [];
+      const value = args.find(([name]) => name === text)?.[1] ?? `{${text}}`;
+      return typeof value === 'string' ? [{ text: value, slot: text }] : this.fill(value);
+    });
+  }
+
+  message(message: Message): string {
+    return this.parts(message)
+      .map((part) => part.text)
+      .join('');
+  }
+
+  say(code: string, args: Record<string, string | number> = {}): string {
+    return this.message({ code, args: Object.entries(args).map(([name, value]) => [name, String(value)]) });
+  }
+
+  /** What went wrong, for showing at the field itself. */
+  advice(error: unknown): string {
+    if (!(error instanceof ScenarioError)) return error instanceof Error ? error.message : String(error);
+    const advice = this.templates[error.problem.code] ? this.message(error.problem) : error.advice;
+    return advice.charAt(0).toUpperCase() + advice.slice(1);
+  }
+
+  /** The same, with the field's path. */
+  explain(error: unknown): string {
+    const path = error instanceof ScenarioError ? error.path : '';
+    return path ? this.say('error.at', { path, advice: this.advice(error) }) : this.advice(error);
+  }
+
+  /** A text that a scenario gives in one language or in both. */
+  pick(text: string | Partial<Record<Language, string>> | undefined): string {
+    return typeof text === 'object' ? (text[this.language] ?? text.en ?? text.zh ?? '') : (text ?? '');
+  }
+}

@@ -1,0 +1,32 @@
+// What undo and redo lead to. A history is never changed, so keeping one is enough to go back to it.
+
+import type { Moment } from '../runtime/generated.js';
+import type { Scenario } from '../runtime/scenario.js';
+
+export interface Snapshot {
+  scenario: Scenario;
+  /** Without one, the playhead was at the end. */
+  moment?: Moment | undefined;
+}
+
+/** In both lists, the last is the nearest to the present. */
+export interface History {
+  readonly past: readonly Snapshot[];
+  readonly future: readonly Snapshot[];
+}
+
+const MAX_UNDO = 200;
+
+export const NO_HISTORY: History = { past: [], future: [] };
+
+export function afterEdit({ past }: History, before: Snapshot): History {
+  return { past: [...past.slice(1 - MAX_UNDO), before], future: [] };
+}
+
+export function afterUndo({ past, future }: History, before: Snapshot): History {
+  return { past: past.slice(0, -1), future: [...future, before] };
+}
+
+export function afterRedo({ past, future }: History, before: Snapshot): History {
+  return { past: [...past, before], future: future.slice(0, -1) };
+}

@@ -1,0 +1,96 @@
+// A scenario, a view and a moment as text for a URL's fragment. docs/embedding.md has the format.
+
+import type { Moment, Target, View } from '../runtime/generated.js';
+import type { Scenario } from '../runtime/scenario.js';
+import { VIEWS } from '../runtime/views.js';
+
+export interface Linked {
+  scenario: Scenario;
+  view?: View | undefined;
+  /** Without one, the playhead is at the end. */
+  moment?: Moment | undefined;
+  /** What the sender was asking about. A window goes by its first event, as ids differ between releases. */
+  asked?:
+    | {
+        kind: Extract<Target['kind'], 'event' | 'window' | 'watermark' | 'partition'>;
+        id: number;
+        start?: number;
+      }
+    | undefined;
+}
+
+/** Chat tools and servers cut longer ones. */
+export const MAX_LINK_LENGTH = 16_000;
+const MAX_INFLATED = 4 * 2 ** 20;
+
+/** Its message is a code for the locale files. */
+export class LinkError extends Error {}
+
+async function transformed(bytes: Uint8Array<ArrayBuffer>, through: GenericTransformStream): Promise<Blob> {
+  // Small pieces, because one piece is inflated whole before the limit can be checked.
+  const pieces = new ReadableStream({
+    start(controller) {
+      for (let at = 0; at < bytes.length; at += 1024) controller.enqueue(bytes.subarray(at, at + 1024));
+      controller.close();
+    },
+  });
+  const output = pieces.pipeThrough<Uint8Array<ArrayBuffer>>(through).getReader();
+  const parts = [];
+  let size = 0;
+  for (let next = await output.read(); !next.done; next = await output.read()) {
+    parts.push(next.value);
+    size += next.value.length;
+    if (size > MAX_INFLATED) {
+      await output.cancel();
+      throw new LinkError('link.too-large');
+    }
+  }
+  return new Blob(parts);
+}
+
+/** The text after `#s=`, or undefined if it would be too long. */
+export async function writeLink(linked: Linked): Promise<string | undefined> {
+  if ((linked.scenario.input?.length ?? 0) > MAX_INFLATED / 8) return undefined;
+  const json = new TextEncoder().encode(JSON.stringify(linked));
+  if (json.length > MAX_INFLATED) return undefined;
+  // zlib's wrapper has a checksum, which is how a damaged link is told from a whole one.
+  const packed = new Uint8Array(
+    await (await transformed(json, new CompressionStream('deflate'))).arrayBuffer(),
+  );
+  if (packed.length > MAX_LINK_LENGTH * 0.75) return undefined;
+  return `1.${btoa(String.fromCharCode(...packed))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '')}`;
+}
+
+function isWellFormed({ scenario, view, moment, asked }: Linked): boolean {
+  const isCount = (value: number) => Number.isInteger(value) && value >= 0 && value < 2 ** 32;
+  return (
+    typeof scenario === 'object' &&
+    (view === undefined || VIEWS.includes(view)) &&
+    (moment === undefined ||
+      (Number.isSafeInteger(moment.clock) && isCount(moment.read) && isCount(moment.beat))) &&
+    (asked === undefined ||
+      (['event', 'window', 'watermark', 'partition'].includes(asked.kind) &&
+        isCount(asked.id) &&
+        Number.isSafeInteger(asked.start ?? 0)))
+  );
+}
+
+/** Takes a whole link, its fragment, or the text after `#s=`. The scenario in it is still to be checked. */
+export async function readLink(link: string): Promise<Linked> {
+  // A link pasted into a sentence often takes the punctuation after it along.
+  const [, version, text] = /^(?:[^#]*#s=)?(\d+)\.([\w-]*)(?:%[\dA-F]{2}|[^\w%-])*$/.exec(link.trim()) ?? [];
+  if (version && version !== '1') throw new LinkError('link.newer');
+  try {
+    const packed = Uint8Array.from(atob((text ?? '').replaceAll('-', '+').replaceAll('_', '/')), (c) =>
+      c.charCodeAt(0),
+    );
+    const linked = JSON.parse(await (await transformed(packed, new DecompressionStream('deflate'))).text());
+    if (isWellFormed(linked)) return linked;
+  } catch (error) {
+    if (error instanceof LinkError) throw error;
+  }
+  throw new LinkError('link.damaged');
+}

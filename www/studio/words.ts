@@ -1,0 +1,14 @@
+// Every message, in both languages. Rust has the English for errors and for the Flink job's caveats.
+
+import caveatsZh from '../locales/caveats.zh.json';
+import errorsZh from '../locales/errors.zh.json';
+import playerEn from '../locales/player.en.json';
+import playerZh from '../locales/player.zh.json';
+import studioEn from '../locales/studio.en.json';
+import studioZh from '../locales/studio.zh.json';
+import { type Language, Words } from '../runtime/messages.js';
+
+export const WORDS: Record<Language, Words> = {
+  en: new Words('en', { ...playerEn, ...studioEn }),
+  zh: new Words('zh', { ...playerZh, ...studioZh, ...errorsZh, ...caveatsZh }),
+};
