@@ -128,7 +128,7 @@ export class Session {
   }
 
   /** Brings saved work back, with its history in place of this one. */
-  async restore(text: ScenarioText, saved: Partial<Omit<Saved, 'scenario'>>): Promise<void> {
+  async restore(text: ScenarioText, saved: Partial<Omit<Saved, 'scenario'>>): Promise<boolean> {
     const { moment, view, past = [], future = [] } = saved;
     const replaceHistory = () => {
       this.history = { past, future };
@@ -136,6 +136,7 @@ export class Session {
     };
     const isShown = await this.loadWith(text, (trace) => stepOf(trace, moment), replaceHistory);
     if (isShown && view) this.show(view);
+    return isShown;
   }
 
   /**

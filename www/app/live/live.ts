@@ -72,7 +72,8 @@ export class Live {
     const { session, ownWork } = this;
     if (!ownWork) return;
     this.detach();
-    await session.restore(toText(ownWork.scenario), ownWork);
+    // If a long load is cancelled, undo still leads to it.
+    if (!(await session.restore(toText(ownWork.scenario), ownWork))) session.forgetSince(ownWork);
     this.ownWork = undefined;
     session.notify('step');
   }
