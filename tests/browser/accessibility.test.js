@@ -25,7 +25,10 @@ for (const [locale, colorScheme, width] of [
     for (const summary of await page.locator('.settings summary').all()) await summary.click();
     await page.locator('.tools [aria-pressed]').click();
     await page.locator('[data-kind="event"]').last().dblclick();
-    for (const tab of await page.locator('.toolbar [type="radio"]').all()) {
+    await page.locator('.editor').waitFor();
+    const tabs = await page.locator('.toolbar [type="radio"]').all();
+    assert.equal(tabs.length, 4);
+    for (const tab of tabs) {
       await tab.check();
       assert.deepEqual(await violations(page), []);
     }

@@ -142,11 +142,9 @@ test('a faulty lesson is named and its scenario still runs; a player without one
   assert.equal(await step(faulty), 1);
   const bare = await embed(t, JSON.stringify({ ...scenario, lesson: undefined }));
   await bare.locator('.caption').waitFor();
-  const fetched = await bare.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
-  assert.deepEqual(
-    fetched.filter((name) => /panel/.test(name)),
-    [],
-  );
+  const hasPanel = (page) =>
+    page.evaluate(() => performance.getEntriesByType('resource').some(({ name }) => /panel/.test(name)));
+  assert.deepEqual([await hasPanel(faulty), await hasPanel(bare)], [true, false]);
 });
 
 for (const [width, locale, colorScheme] of [

@@ -159,6 +159,9 @@ test('SVG and PNG show what the screen shows, with keys as text', async (t) => {
       return {
         texts: [...parsed.querySelectorAll('text')].map((text) => text.textContent),
         strangers: parsed.querySelectorAll('parsererror, script, b').length,
+        blank: await unlike(
+          `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>')}`,
+        ),
         unlike: [
           await unlike(`data:image/svg+xml,${encodeURIComponent(svg)}`),
           await unlike(`data:image/png;base64,${png}`),
@@ -170,6 +173,7 @@ test('SVG and PNG show what the screen shows, with keys as text', async (t) => {
   assert.equal(seen.strangers, 0);
   for (const text of [HOSTILE, '水位线 8.999 s', '太迟了。']) assert.ok(seen.texts.includes(text), text);
   assert.ok(Math.max(...seen.unlike) < 0.008, `${seen.unlike}`);
+  assert.ok(seen.blank > 0.008, `an empty picture would pass: ${seen.blank}, beside ${seen.unlike}`);
 });
 
 test('a GIF has every step, shows its progress and can be cancelled', async (t) => {

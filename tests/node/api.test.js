@@ -67,6 +67,8 @@ test('named time zones come from the platform', async () => {
 
 test('a million events run in slices, and other work goes on meanwhile', async () => {
   const input = Array.from({ length: 1_000_000 }, (_, at) => ({ at, time: at, key: `k${at % 100}` }));
+  // Loading the engine would give the timer its turns, however the run went.
+  (await simulate(scenarioOf('picture'))).free();
   let turns = 0;
   const timer = setInterval(() => turns++);
   const run = await simulate({

@@ -39,6 +39,7 @@ test('a mangled link is refused, or reads as the very same thing', async () => {
 });
 
 test('a whole link with the wrong things in it is refused', async () => {
+  assert.deepEqual(await readLink(pack(JSON.stringify(whole))), whole);
   const wrongs = [
     { view: 'x' },
     { moment: null },

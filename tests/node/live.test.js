@@ -52,6 +52,7 @@ function between(results, input, from, to) {
     }));
 }
 
+/** Resolves to the number of results compared. */
 async function compare({ session, rolling, whole, now }, { results = true } = {}) {
   const input = [...whole, { at: now() }];
   const uncut = new Session(engine);
@@ -61,17 +62,16 @@ async function compare({ session, rolling, whole, now }, { results = true } = {}
     session.playback.seek(session.trace.stepBefore(clock));
     assert.deepEqual(rolling.tally(), trace.tally(trace.stepBefore(clock)));
   }
-  if (results) {
-    const kept = between(session.trace.results(0, session.steps), session.input, rolling.from, now());
-    const expected = between(
-      trace.results(trace.stepBefore(rolling.from), uncut.steps),
-      input,
-      rolling.from,
-      now(),
-    );
-    assert.equal(difference(kept, expected), undefined);
-  }
+  const kept = between(session.trace.results(0, session.steps), session.input, rolling.from, now());
+  const expected = between(
+    trace.results(trace.stepBefore(rolling.from), uncut.steps),
+    input,
+    rolling.from,
+    now(),
+  );
+  if (results) assert.equal(difference(kept, expected), undefined);
   uncut.sleep();
+  return expected.length;
 }
 
 // First, because wasm memory never shrinks, and a larger run before it would leave room to leak into.
@@ -94,7 +94,7 @@ for (const story of stories) {
       const live = await demo(story, settings);
       for (let round = 0; round < 12; round += 1) {
         live.play(round % 2 ? 35_000 : 65_000);
-        await compare(live);
+        assert.ok((await compare(live)) > 0);
         assert.deepEqual(
           [0, 1].map((key) => live.session.trace.key(key)),
           story.keys,

@@ -26,7 +26,8 @@ export function difference(actual, expected) {
   const [ours, theirs] = [sorted(actual), sorted(expected)];
   for (let index = 0; index < Math.max(ours.length, theirs.length); index += 1) {
     const [a, b] = [ours[index], theirs[index]];
-    if (a?.[0] !== b?.[0] || Math.abs(a[1] - b[1]) > 1e-9 * Math.abs(b[1])) return `got ${a}, expected ${b}`;
+    const isSame = a?.[0] === b?.[0] && (a[1] === b[1] || Math.abs(a[1] - b[1]) <= 1e-9 * Math.abs(b[1]));
+    if (!isSame) return `got ${a}, expected ${b}`;
   }
   return undefined;
 }
