@@ -47,6 +47,7 @@ function weigh(t, files, limit) {
   assert.ok(files.includes('element.js') && total <= limit, `${total} bytes`);
 }
 
+const lazyOf = (files) => files.filter((file) => file.startsWith('player'));
 const wasmOf = (files) => files.filter((file) => file.endsWith('.wasm'));
 
 test('players far from the screen cost at most 45 KB gzipped, and load as they come near', async (t) => {
@@ -59,7 +60,7 @@ test('players far from the screen cost at most 45 KB gzipped, and load as they c
   }, scenarioOf('picture'));
   await observed(page);
   weigh(t, files, 45_000);
-  assert.deepEqual(wasmOf(files), []);
+  assert.deepEqual(lazyOf(files), []);
 
   // Still below the window.
   await page.evaluate(() => scrollTo(0, player.offsetTop - innerHeight - 100));
@@ -72,7 +73,7 @@ test('players far from the screen cost at most 45 KB gzipped, and load as they c
 test('a player in a closed tab loads when the tab is opened', async (t) => {
   const { page, files } = await open(t, `<div hidden>${tag('start="end"')}</div>`);
   await observed(page);
-  assert.deepEqual(wasmOf(files), []);
+  assert.deepEqual(lazyOf(files), []);
   await page.evaluate(() => player.parentElement.removeAttribute('hidden'));
   await target(page, 'event', 'too late').waitFor();
 });
