@@ -51,10 +51,14 @@ function config(plugins) {
   return { root, configFile: false, logLevel: 'error', plugins, resolve: { conditions } };
 }
 
-export const devConfig = config([
-  wasmLocation((name) => `new URL('/www/runtime/wasm/${name}/latecomer_bg.wasm', location.href)`),
-  { name: 'built', transformIndexHtml: (html) => html.replace(unbuiltNote, '') },
-]);
+export const devConfig = {
+  ...config([
+    wasmLocation((name) => `new URL('/www/runtime/wasm/${name}/latecomer_bg.wasm', location.href)`),
+    { name: 'built', transformIndexHtml: (html) => html.replace(unbuiltNote, '') },
+  ]),
+  // Vite would also scan the examples' pages, whose scripts are not there.
+  optimizeDeps: { entries: ['index.html'] },
+};
 
 /** Whether one of `entries` imports a module, directly or not, without a dynamic import on the way. */
 function needs(entries, id, graph, seen = new Set()) {
