@@ -6,7 +6,7 @@ const { instantiate } = WebAssembly;
 WebAssembly.instantiate = async (...args) => {
   const made = await instantiate(...args);
   // Node has wasm of its own.
-  if (!made.instance?.exports.job_advance) return made;
+  if (!made.instance?.exports.simulation_advance) return made;
   const began = performance.now();
   // Wasm memory never shrinks, so its last size is its peak.
   const bytes = () => made.instance.exports.memory.buffer.byteLength;

@@ -3,6 +3,7 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, defaultClientConditions } from 'vite';
+import { notePackages, notices } from './notices.js';
 import { root, runTool } from './shell.js';
 import { wasmFile } from './wasm.js';
 
@@ -42,8 +43,8 @@ const inSite = wasmLocation(
 
 const unbuiltNote = /\s*<!-- unbuilt -->.*<!-- \/unbuilt -->/s;
 
-// The first releases with light-dark(). For older ones Vite would rewrite it in a way that shadow roots break.
-const cssTarget = ['chrome123', 'firefox120', 'safari17.5'];
+// The first releases with light-dark() and :has(). For older ones Vite would rewrite the first in a way that shadow roots break.
+const cssTarget = ['chrome123', 'firefox121', 'safari17.5'];
 
 function config(plugins) {
   // lit-html's Node build is the one that can be imported without a DOM, and it runs in browsers too.
@@ -87,14 +88,14 @@ const playerChunks = {
 };
 
 function library(plugin, lib, outDir = dist) {
-  const output = { minify: true, chunkFileNames: '[name]-[hash].js' };
+  const output = { minify: true, comments: { legal: true }, chunkFileNames: '[name]-[hash].js' };
   const rolldownOptions = { external: [/^node:/], output };
   if (lib.entry.element) {
     output.codeSplitting = { groups: [playerChunks] };
     rolldownOptions.preserveEntrySignatures = 'allow-extension';
   }
   return build({
-    ...config([plugin]),
+    ...config([plugin, notePackages]),
     build: { outDir, emptyOutDir: false, cssTarget, lib, rolldownOptions },
   });
 }
@@ -142,5 +143,8 @@ export async function bundle() {
   await bundleSite();
   await library(beside, { entry: { cli: 'www/cli/main.ts' }, formats: ['es'] });
   chmodSync(join(dist, 'cli.js'), 0o755);
-  runTool('tsc', ['--project', 'tsconfig.types.json']);
+  const text = notices();
+  for (const folder of [dist, site]) writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), text);
+  copyFileSync(join(root, 'LICENSE'), join(site, 'LICENSE.txt'));
+  await runTool('typescript', 'tsc', ['--project', 'tsconfig.types.json']);
 }

@@ -3,17 +3,18 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { ask, attempt, Failure, root, run } from './shell.js';
+import { ask, attempt, Failure, root, run, runTool } from './shell.js';
 
 export const TARGET = 'wasm32-unknown-unknown';
 export const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'latecomer');
 const CONDA_RUST = '1.96.0';
 
-export function ensurePackages() {
+export async function ensurePackages() {
   const installed = join(root, 'node_modules', '.package-lock.json');
   const age = (path) => statSync(path).mtimeMs;
   if (!existsSync(installed) || age(installed) + 2000 < age(join(root, 'package-lock.json'))) {
-    run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+    // On Windows npm is a batch file, which only a shell can start.
+    await run('npm ci --include=dev --ignore-scripts --no-audit --no-fund', [], { shell: true });
   }
 }
 
@@ -33,18 +34,18 @@ export function findProgram(...names) {
 }
 
 /** Leaves a Rust with the wasm target first on PATH. */
-export function ensureRust() {
+export async function ensureRust() {
   if (hasTarget()) return;
   const prefix = join(CACHE, `rust-${CONDA_RUST}`);
   if (!existsSync(join(prefix, 'lib', 'rustlib', TARGET))) {
     console.log(`Adding Rust's ${TARGET} target.`);
-    if (attempt('rustup', ['target', 'add', TARGET], { timeout: 120_000 }) && hasTarget()) return;
+    if ((await attempt('rustup', ['target', 'add', TARGET], { timeout: 120_000 })) && hasTarget()) return;
     // Without rustup's network, conda-forge has the target, but only for its own compiler.
     const conda = findConda();
     const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`];
     if (conda) {
       console.log(`rustup could not add it. Installing Rust ${CONDA_RUST} from conda-forge into ${prefix}.`);
-      attempt(conda, [
+      await attempt(conda, [
         'create',
         '-y',
         '-q',
@@ -80,13 +81,13 @@ export async function ensureChromium() {
   if (!findChromium() && process.getuid?.() === 0 && ask('apt-get', ['--version'])) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
     const packages = ['chromium', 'fonts-noto-cjk', 'fonts-inter'];
-    attempt('apt-get', ['update', '-qq'], { env });
-    attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env });
+    await attempt('apt-get', ['update', '-qq'], { env });
+    await attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env });
   }
   if (findChromium()) return;
   const { chromium } = await import('playwright-core');
   if (!existsSync(chromium.executablePath()))
-    attempt('npm', ['exec', '--no', '--', 'playwright-core', 'install', 'chromium']);
+    await runTool('playwright-core', 'playwright-core', ['install', 'chromium']).catch(() => {});
   if (!existsSync(chromium.executablePath())) {
     throw new Failure('The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.');
   }

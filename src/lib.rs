@@ -1,6 +1,23 @@
 //! Stream windows and watermarks under the rules of Apache Flink 2.3.0's DataStream API.
 //!
 //! ```
+//! use latecomer::{Aggregate, Assigner, NewItem, Output, ScenarioBuilder, simulate};
+//!
+//! let scenario = ScenarioBuilder::new(Assigner::Tumbling { size: 5_000, offset: 0 })
+//!     .delay(2_000)
+//!     .aggregate(Aggregate::Sum)
+//!     .input([(1_000, 10.0), (6_000, 1.0), (4_000, 5.0), (7_000, 1.0)].map(|(time, value)| {
+//!         NewItem::event(time).key("sensor").value(value)
+//!     }))
+//!     .build()?;
+//! let results = simulate(&scenario)?.results()?;
+//! assert!(matches!(results.last(), Some(Output::Fire { end: Some(5_000), value: 15.0, .. })));
+//! # Ok::<(), latecomer::Error>(())
+//! ```
+//!
+//! A scenario can also be read from JSON, and run again under other settings.
+//!
+//! ```
 //! use latecomer::{Output, Scenario, simulate};
 //!
 //! let scenario = Scenario::from_json(
@@ -17,41 +34,49 @@
 //! # Ok::<(), latecomer::Error>(())
 //! ```
 
-// Most queries serve the page alone. Its full wasm build is the one that checks for dead code.
-#![cfg_attr(not(all(target_arch = "wasm32", feature = "studio")), allow(dead_code, unused_imports))]
+// Each of these uses only those above it.
+mod id;
+
+mod message;
+
+mod scenario;
+
+mod record;
 
 mod engine;
-#[cfg(feature = "studio")]
-mod export;
-#[cfg(feature = "studio")]
-mod import;
-mod message;
-mod scenario;
+
+mod query;
+
+mod explain;
+
 mod scene;
+
+#[cfg(feature = "studio")]
+mod studio;
+
+mod web;
+
 #[cfg(test)]
 mod testing;
-mod trace;
-#[cfg(feature = "studio")]
-mod tune;
-#[cfg(target_arch = "wasm32")]
-mod web;
-mod why;
 
-pub use scenario::{Error, Result, Scenario};
-pub use trace::{Output, Summary, Watermark};
+pub use query::{Output, Summary, Watermark};
+pub use scenario::{
+    Aggregate, Assigner, Emit, Error, Generator, NewItem, Result, Scenario, ScenarioBuilder, TimeDomain,
+    Trigger,
+};
 
 /// A finished run of a scenario.
-pub struct Run(trace::Trace);
+pub struct Run(query::Trace);
 
 /// Runs a scenario to its end. It fails only if the run's record passes its cap.
 pub fn simulate(scenario: &Scenario) -> Result<Run> {
-    trace::Trace::run(scenario.clone()).map(Run)
+    query::Trace::run(scenario.clone()).map(Run)
 }
 
 impl Run {
     /// Every watermark, firing and late event, in order.
     pub fn results(&self) -> Result<Vec<Output>> {
-        self.0.results(0..=self.0.last_step())
+        self.0.results(record::StepId::START..=self.0.last_step())
     }
 
     /// The totals, without building the list of results.

@@ -9,6 +9,7 @@ pub struct Accumulator {
 }
 
 impl Accumulator {
+    #[inline(always)]
     pub fn of(value: f64) -> Self {
         Self { count: 1, value }
     }

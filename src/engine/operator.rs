@@ -1,96 +1,127 @@
-//! The window operator: it keeps the open windows and their timers, fires them and clears them.
-//! `assign` puts events into them.
+//! A window operator's state: it keeps the open windows and their timers, fires them and clears them.
+//! `assigner` puts elements into them.
 
 use super::aggregate::Accumulator;
-use super::grid::Grid;
-use super::record::*;
-use super::slab::Slab;
+use super::journal::{Journal, Outcome};
+use super::lateness::Lateness;
+use super::slab::{Slab, Slot};
 use super::slices::Slices;
 use super::trigger::TriggerState;
-use super::{Agenda, Overflow};
-use crate::scenario::{Millis, Settings, Trigger};
+use crate::id::{Id, IdVec};
+use crate::record::*;
+use crate::scenario::{KeyId, Layout, Millis, Settings, Span, Trigger};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BinaryHeap};
+
+/// So many visits count as one entry toward the cap.
+const VISITS_PER_ENTRY: u64 = 64;
 
 /// A window that has not been cleared.
 #[derive(Clone, Copy)]
-pub(super) struct Open {
-    pub id: u32,
-    pub key: u32,
-    pub start: i64,
-    pub end: i64,
+pub struct Open {
+    pub id: WindowId,
+    pub key: KeyId,
+    pub span: Span,
     pub contents: Accumulator,
     pub trigger: TriggerState,
     /// The ends of a session's list of members.
-    pub members: (u32, u32),
+    pub members: (ElementId, ElementId),
     /// The slot that the key's next window was last found in.
-    pub next: u32,
+    pub next: Slot,
     /// The time of its one valid entry in `timers`, which is never after its next real timer.
     queued: Option<Millis>,
 }
 
 impl Open {
     /// A time window always has a timer, until it is cleared and its slot is free.
-    pub fn is_at(&self, key: u32, start: i64) -> bool {
-        self.start == start && self.key == key && self.queued.is_some()
+    #[inline(always)]
+    pub fn is_at(&self, key: KeyId, start: i64) -> bool {
+        self.span.start == start && self.key == key && self.queued.is_some()
     }
 }
 
+#[derive(Clone, Default)]
+pub struct KeyState {
+    /// Its open windows, by start.
+    pub windows: BTreeMap<i64, Slot>,
+    /// The slots that its last even and odd windows were found in.
+    pub recent: [Slot; 2],
+    pub next_rank: Rank,
+}
+
 pub struct Operator {
-    pub(super) settings: Settings,
-    pub(super) grid: Option<Grid>,
-    /// Holds the contents in the windows' stead, where they overlap and all see the same events.
-    pub(super) slices: Option<Slices>,
-    /// The watermark that windows see: none ever, for count windows and in processing time.
-    pub(super) watermark: Millis,
+    pub stage: StageId,
+    pub record: Stage,
+    pub settings: Settings,
+    pub layout: Layout,
+    pub lateness: Lateness,
     /// The number of the first window of the grid that the watermark has not cleared.
-    pub(super) first_kept: i64,
-    pub(super) open: Slab<Open>,
-    /// For each key, the slots that its last even and odd windows were found in.
-    pub(super) recent: Vec<[u32; 2]>,
-    /// For each key, its open windows' slots by start.
-    pub(super) by_key: Vec<BTreeMap<i64, u32>>,
-    /// For each key, how many events count windows have seen.
-    pub(super) ranks: Vec<u32>,
-    /// Time, window and slot.
-    timers: Agenda,
+    pub first_kept: i64,
+    /// Holds the contents in the windows' stead, where they overlap and all see the same elements.
+    pub slices: Option<Slices>,
+    pub open: Slab<Open>,
+    pub keys: IdVec<KeyId, KeyState>,
+    timers: BinaryHeap<Reverse<(Millis, WindowId, Slot)>>,
+    /// Continuous timers that found their window empty. They leave no entry, but cost as much.
+    silent_timers: usize,
+    /// Times that an element was added to one more window by itself, as under a count trigger.
+    pub visits: u64,
 }
 
 impl Operator {
-    pub fn new(settings: &Settings, keys: usize) -> Self {
-        let grid = Grid::of(settings.window);
+    pub fn new(stage: StageId, settings: &Settings, keys: usize, elements: usize) -> Self {
         let per_window = match settings.trigger {
             Trigger::Default => false,
             Trigger::Continuous { .. } => settings.purge,
             Trigger::Count { .. } => true,
         };
-        let shared = grid.filter(|grid| grid.overlap() > 1 && !per_window);
+        let shared = settings.window.grid().filter(|grid| grid.overlap() > 1 && !per_window);
+        let in_sessions = settings.window.gap().map_or(0, |_| elements);
         Self {
+            stage,
+            record: Stage {
+                arrivals: vec![Arrival::NEVER; elements].into(),
+                growths: Vec::with_capacity(in_sessions).into(),
+                next_member: vec![ElementId::default(); in_sessions].into(),
+                ..Stage::default()
+            },
             settings: settings.clone(),
-            grid,
-            slices: shared.map(|grid| Slices::new(grid, settings.aggregate, keys)),
-            watermark: NO_WATERMARK,
+            layout: settings.window.layout(),
+            lateness: Lateness::at(NO_WATERMARK, settings),
             first_kept: i64::MIN,
+            slices: shared.map(|grid| Slices::new(grid, settings.aggregate, keys)),
             open: Slab::default(),
-            recent: vec![[NEVER; 2]; keys],
-            by_key: (0..keys).map(|_| BTreeMap::new()).collect(),
-            ranks: vec![0; keys],
-            timers: Agenda::new(),
+            keys: vec![KeyState::default(); keys].into(),
+            timers: BinaryHeap::new(),
+            silent_timers: 0,
+            visits: 0,
         }
     }
 
-    pub fn on_watermark(&mut self, watermark: Millis, now: Now, record: &mut Record) -> Result<(), Overflow> {
-        if !self.settings.uses_watermarks() {
-            return Ok(());
+    /// What its windows count toward the cap on a run.
+    #[inline(always)]
+    pub fn window_entries(&self) -> usize {
+        self.record.windows.len() + (self.visits / VISITS_PER_ENTRY) as usize
+    }
+
+    /// The same for its firings.
+    #[inline(always)]
+    pub fn firing_entries(&self) -> usize {
+        self.record.firings.len() + self.silent_timers
+    }
+
+    #[inline(always)]
+    pub fn entries(&self) -> usize {
+        self.window_entries() + self.firing_entries()
+    }
+
+    pub fn on_watermark(&mut self, advance: Advance, journal: &mut Journal) -> Outcome {
+        self.record.advances.push(advance);
+        self.lateness = Lateness::at(advance.watermark, &self.settings);
+        if let Layout::Aligned(grid) = self.layout {
+            self.first_kept = self.lateness.first_kept(grid);
         }
-        self.watermark = watermark;
-        self.first_kept = match self.grid {
-            Some(grid) if watermark != FINAL_WATERMARK => {
-                grid.number_at(watermark + 1 - self.settings.lateness() - grid.size) + 1
-            }
-            _ => i64::MAX,
-        };
-        self.run_timers(watermark, now, record)
+        self.run_timers(self.lateness.watermark, Cause::Watermark, journal)
     }
 
     /// When the clock has to call `run_timers` next.
@@ -100,8 +131,8 @@ impl Operator {
 
     /// Runs the timers up to `until`. All their firings make one step, and their clearings another,
     /// except that a window which is cleared by the timer that fires it needs no second step.
-    pub fn run_timers(&mut self, until: Millis, now: Now, record: &mut Record) -> Result<(), Overflow> {
-        let first_firing = record.firings.len();
+    pub fn run_timers(&mut self, until: Millis, cause: Cause, journal: &mut Journal) -> Outcome {
+        let first_firing = self.record.firings.len();
         let mut cleared_later = Vec::new();
         while let Some(&Reverse((time, id, slot))) = self.timers.peek().filter(|timer| timer.0.0 <= until) {
             self.timers.pop();
@@ -110,54 +141,54 @@ impl Operator {
                 continue;
             }
             window.queued = None;
-            let last = window.end - 1;
-            let timing = window.trigger.on_timer(self.settings.trigger, time, last);
-            let fired = timing.is_some_and(|timing| self.fire(slot, timing, record));
-            record.silent_timers += usize::from(timing == Some(Timing::Early) && !fired);
-            if time < last + self.settings.lateness() {
+            let span = window.span;
+            let timing = window.trigger.on_timer(self.settings.trigger, time, span.last());
+            let fired = timing.is_some_and(|timing| self.fire(slot, timing, cause, journal));
+            self.silent_timers += usize::from(timing == Some(Timing::Early) && !fired);
+            if time < self.lateness.cleanup_time(span) {
                 self.queue(slot);
             } else if fired {
-                self.clear(slot, record);
+                self.clear(slot, journal);
             } else {
                 self.retire(slot);
                 cleared_later.push(id);
             }
-            if record.is_over_cap() {
-                return Err(Overflow);
-            }
+            journal.check_cap(self.entries())?;
         }
-        close_firings(first_firing, now, record);
+        self.close_firings(first_firing, journal);
         if !cleared_later.is_empty() {
-            let first = record.cleared.len() as u32;
-            cleared_later.into_iter().for_each(|id| note_cleared(id, record));
-            record.steps.push(now.step(StepKind::Clear, first));
+            cleared_later.into_iter().for_each(|id| self.note_cleared(id, journal));
+            journal.step(self.stage, Action::Clear);
         }
         Ok(())
     }
 
-    pub(super) fn open_window(
-        &mut self,
-        key: u32,
-        start: i64,
-        end: i64,
-        step: u32,
-        record: &mut Record,
-    ) -> u32 {
-        let id = record.windows.len() as u32;
-        record.windows.push(Window { start, end, key, opened: step, closed: NEVER, merged_into: NEVER });
-        let (contents, trigger) = Default::default();
-        let (members, next) = ((NEVER, NEVER), NEVER);
-        let window = Open { id, key, start, end, contents, trigger, members, next, queued: None };
-        let slot = self.open.insert(window);
-        self.by_key[key as usize].insert(start, slot);
+    pub fn open_window(&mut self, key: KeyId, span: Span, opened: StepId) -> Slot {
+        let id =
+            self.record.windows.add(Window { key, span, opened, closed: StepId::NEVER, merged_into: None });
+        let (contents, trigger, members, next) = Default::default();
+        let slot = self.open.insert(Open { id, key, span, contents, trigger, members, next, queued: None });
+        self.keys[key].windows.insert(span.start, slot);
         slot
     }
 
-    /// Makes sure that the window is woken no later than its next timer.
-    pub(super) fn queue(&mut self, slot: u32) {
+    /// Tells a time window's trigger of an element that has joined it.
+    pub fn consult_trigger(&mut self, slot: Slot, element: ElementId, timestamp: Millis, journal: &Journal) {
         let window = &mut self.open[slot];
-        let last = window.end - 1;
-        let time = window.trigger.next_timer(last).unwrap_or(last + self.settings.lateness());
+        let has_passed = self.lateness.has_passed(window.span);
+        if let Some(timing) =
+            window.trigger.on_element(self.settings.trigger, timestamp, window.span.last(), has_passed)
+        {
+            self.fire(slot, timing, Cause::Element(element), journal);
+        }
+        self.queue(slot);
+    }
+
+    /// Makes sure that the window is woken no later than its next timer.
+    fn queue(&mut self, slot: Slot) {
+        let window = &mut self.open[slot];
+        let time =
+            window.trigger.next_timer(window.span.last()).unwrap_or(self.lateness.cleanup_time(window.span));
         if window.queued.is_none_or(|queued| time < queued) {
             window.queued = Some(time);
             self.timers.push(Reverse((time, window.id, slot)));
@@ -165,48 +196,58 @@ impl Operator {
     }
 
     /// Adds a firing to the step about to be recorded, unless the window is empty.
-    pub(super) fn fire(&mut self, slot: u32, timing: Timing, record: &mut Record) -> bool {
+    pub fn fire(&mut self, slot: Slot, timing: Timing, cause: Cause, journal: &Journal) -> bool {
         let window = &mut self.open[slot];
-        // Late events reach the window itself too, so after a purge it knows what it holds.
+        // Late elements reach the window itself too, so after a purge it knows what it holds.
         let shared = self.slices.as_ref().filter(|_| !(self.settings.purge && timing == Timing::Late));
-        let shared = shared.map(|slices| slices.total(window.key, window.start, window.end));
-        let contents = shared.unwrap_or(window.contents);
+        let contents = shared.map_or(window.contents, |slices| slices.total(window.key, window.span));
         if self.settings.purge {
             window.contents = Accumulator::default();
         }
         if contents.count > 0 {
-            let (value, step) = (contents.result(self.settings.aggregate), record.next_step());
-            record.firings.push(Firing { value, window: window.id, step, count: contents.count, timing });
+            let (value, step) = (contents.result(self.settings.aggregate), journal.next_step());
+            let triggered = if cause == Cause::Clock { step } else { step.previous() };
+            let count = contents.count;
+            self.record.firings.push(Firing {
+                window: window.id,
+                step,
+                triggered,
+                cause,
+                timing,
+                value,
+                count,
+            });
         }
         contents.count > 0
     }
 
-    /// Clears a window in the step about to be recorded.
-    pub(super) fn clear(&mut self, slot: u32, record: &mut Record) {
-        self.retire(slot);
-        note_cleared(self.open[slot].id, record);
+    /// Records the step that the firings from `first` on belong to, if there are any.
+    #[inline(always)]
+    pub fn close_firings(&self, first: usize, journal: &mut Journal) {
+        if self.record.firings.len() > first {
+            journal.step(self.stage, Action::Fire);
+        }
     }
 
-    pub(super) fn retire(&mut self, slot: u32) {
+    /// Clears a window in the step about to be recorded.
+    pub fn clear(&mut self, slot: Slot, journal: &Journal) {
+        self.retire(slot);
+        self.note_cleared(self.open[slot].id, journal);
+    }
+
+    /// Frees a window's state.
+    pub fn retire(&mut self, slot: Slot) {
         let window = &mut self.open[slot];
         window.queued = None;
-        self.by_key[window.key as usize].remove(&window.start);
+        self.keys[window.key].windows.remove(&window.span.start);
         if let Some(slices) = &mut self.slices {
-            slices.release(window.key, window.start);
+            slices.release(window.key, window.span.start);
         }
         self.open.remove(slot);
     }
-}
 
-fn note_cleared(id: u32, record: &mut Record) {
-    record.windows[id as usize].closed = record.next_step();
-    record.cleared.push(id);
-}
-
-/// Records the step that the firings from `first` on belong to, if there are any.
-#[inline(always)]
-pub(super) fn close_firings(first: usize, now: Now, record: &mut Record) {
-    if record.firings.len() > first {
-        record.steps.push(now.step(StepKind::Fire, first as u32));
+    fn note_cleared(&mut self, id: WindowId, journal: &Journal) {
+        self.record.windows[id].closed = journal.next_step();
+        self.record.cleared.push(id);
     }
 }

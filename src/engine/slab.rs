@@ -1,30 +1,33 @@
 //! A vector that reuses its free slots, so live state stays small however long the run.
 
+use crate::id::{IdVec, id};
 use std::ops::{Index, IndexMut};
 
+id! {
+    Slot(u32);
+}
+
 pub struct Slab<T> {
-    slots: Vec<T>,
-    free: Vec<u32>,
+    slots: IdVec<Slot, T>,
+    free: Vec<Slot>,
 }
 
 impl<T> Default for Slab<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: Vec::new() }
+        Self { slots: IdVec::default(), free: Vec::new() }
     }
 }
 
 impl<T> Slab<T> {
-    pub fn insert(&mut self, value: T) -> u32 {
-        let Some(slot) = self.free.pop() else {
-            self.slots.push(value);
-            return self.slots.len() as u32 - 1;
-        };
+    pub fn insert(&mut self, value: T) -> Slot {
+        let Some(slot) = self.free.pop() else { return self.slots.add(value) };
         self[slot] = value;
         slot
     }
 
-    pub fn get(&self, slot: u32) -> Option<&T> {
-        self.slots.get(slot as usize)
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        self.slots.get(slot)
     }
 
     /// The most slots that have been in use at once.
@@ -33,21 +36,23 @@ impl<T> Slab<T> {
     }
 
     /// The value stays readable until its slot is reused, which is how a stale timer is recognised.
-    pub fn remove(&mut self, slot: u32) {
+    pub fn remove(&mut self, slot: Slot) {
         self.free.push(slot);
     }
 }
 
-impl<T> Index<u32> for Slab<T> {
+impl<T> Index<Slot> for Slab<T> {
     type Output = T;
 
-    fn index(&self, slot: u32) -> &T {
-        &self.slots[slot as usize]
+    #[inline(always)]
+    fn index(&self, slot: Slot) -> &T {
+        &self.slots[slot]
     }
 }
 
-impl<T> IndexMut<u32> for Slab<T> {
-    fn index_mut(&mut self, slot: u32) -> &mut T {
-        &mut self.slots[slot as usize]
+impl<T> IndexMut<Slot> for Slab<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: Slot) -> &mut T {
+        &mut self.slots[slot]
     }
 }

@@ -4,9 +4,9 @@
 //! Where a window has many slices, they are also summed in blocks, and those in larger blocks.
 
 use super::aggregate::Accumulator;
-use super::grid::Grid;
-use super::slab::Slab;
-use crate::scenario::Aggregate;
+use super::slab::{Slab, Slot};
+use crate::id::IdVec;
+use crate::scenario::{Aggregate, Grid, KeyId, Span};
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
@@ -20,7 +20,7 @@ pub struct Slices {
     aggregate: Aggregate,
     /// The level of the largest blocks. Slices are level 0.
     top: u32,
-    by_key: Vec<BTreeMap<i64, u32>>,
+    by_key: IdVec<KeyId, BTreeMap<i64, Slot>>,
     sums: Slab<Accumulator>,
 }
 
@@ -37,18 +37,12 @@ fn entry(level: u32, number: i64) -> i64 {
 impl Slices {
     pub fn new(grid: Grid, aggregate: Aggregate, keys: usize) -> Self {
         let top = grid.overlap().ilog2() / BLOCK_BITS;
-        Self {
-            grid,
-            aggregate,
-            top,
-            by_key: (0..keys).map(|_| BTreeMap::new()).collect(),
-            sums: Slab::default(),
-        }
+        Self { grid, aggregate, top, by_key: vec![BTreeMap::new(); keys].into(), sums: Slab::default() }
     }
 
     /// Adds an event that lies in `windows`. Returns those of them that held no event before.
-    pub fn add(&mut self, key: u32, windows: &RangeInclusive<i64>, value: f64) -> Range<i64> {
-        let (slice, entries) = (slice_of(windows), &mut self.by_key[key as usize]);
+    pub fn add(&mut self, key: KeyId, windows: &RangeInclusive<i64>, value: f64) -> Range<i64> {
+        let (slice, entries) = (slice_of(windows), &mut self.by_key[key]);
         let mut is_new = false;
         for level in 0..=self.top {
             let entry = entry(level, slice >> (level * BLOCK_BITS));
@@ -76,14 +70,14 @@ impl Slices {
         slice_of(&self.grid.containing(position))
     }
 
-    pub fn total(&self, key: u32, start: i64, end: i64) -> Accumulator {
+    pub fn total(&self, key: KeyId, window: Span) -> Accumulator {
         let mut total = Accumulator::default();
         let mut add = |level, from, to| {
-            for (_, &slot) in self.by_key[key as usize].range(entry(level, from)..entry(level, to)) {
+            for (_, &slot) in self.by_key[key].range(entry(level, from)..entry(level, to)) {
                 total.merge(self.sums[slot], self.aggregate);
             }
         };
-        let (mut level, mut from, mut to) = (0, self.at(start), self.at(end));
+        let (mut level, mut from, mut to) = (0, self.at(window.start), self.at(window.end));
         while level < self.top && from >> BLOCK_BITS < to >> BLOCK_BITS {
             let blocks = ((from >> BLOCK_BITS) + 1, to >> BLOCK_BITS);
             add(level, from, blocks.0 << BLOCK_BITS);
@@ -95,9 +89,9 @@ impl Slices {
     }
 
     /// Drops the slices whose last window is the one at `start`, which has been cleared.
-    pub fn release(&mut self, key: u32, start: i64) {
+    pub fn release(&mut self, key: KeyId, start: i64) {
         let needed_from = self.at(start + self.grid.slide);
-        let entries = &mut self.by_key[key as usize];
+        let entries = &mut self.by_key[key];
         for level in 0..=self.top {
             let stale = entry(level, -FAR)..entry(level, needed_from >> (level * BLOCK_BITS));
             while let Some((&entry, &slot)) = entries.range(stale.clone()).next() {

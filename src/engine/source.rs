@@ -2,8 +2,8 @@
 //!
 //! A source says when its next tick could change something, so quiet years cost nothing.
 
-use super::record::{FINAL_WATERMARK, NEVER, NO_WATERMARK, SignalKind};
-use crate::scenario::{Emit, Generator, Item, ItemKind, Millis, WatermarkStrategy};
+use crate::record::{FINAL_WATERMARK, NO_WATERMARK, Peak, SignalKind};
+use crate::scenario::{Emit, Generator, Item, ItemId, ItemKind, Millis, WatermarkStrategy};
 
 /// Later than any tick.
 pub const NO_TICK: Millis = Millis::MAX;
@@ -11,14 +11,14 @@ pub const NO_TICK: Millis = Millis::MAX;
 pub struct Emitted {
     pub kind: SignalKind,
     pub watermark: Millis,
-    pub cause: u32,
+    pub cause: Option<ItemId>,
 }
 
 #[derive(Clone)]
 pub struct Source {
     strategy: WatermarkStrategy,
-    /// The largest timestamp read, and its item.
-    max: Option<(Millis, u32)>,
+    /// The largest timestamp read, and its event.
+    max: Option<(Millis, ItemId)>,
     sent: Millis,
     /// Whether an item was read since the last tick.
     busy: bool,
@@ -35,24 +35,35 @@ impl Source {
     }
 
     /// Reads an event or a watermark placed by hand. `tick` is the one that will follow it.
-    pub fn read(&mut self, index: u32, item: &Item, timestamp: Millis, tick: Millis) -> Option<Emitted> {
+    #[inline(always)]
+    pub fn read(
+        &mut self,
+        id: ItemId,
+        item: &Item,
+        timestamp: Millis,
+        tick: Millis,
+        peaks: &mut Vec<Peak>,
+    ) -> Option<Emitted> {
         self.busy = true;
         self.next_tick = tick;
         if item.kind == ItemKind::Watermark {
-            return self.emit(SignalKind::Placed, item.time, index);
+            return self.emit(SignalKind::Placed, item.time, Some(id));
         }
         if self.max.is_none_or(|(max, _)| timestamp > max) {
-            self.max = Some((timestamp, index));
+            self.max = Some((timestamp, id));
+            let follows = self.strategy.generator.follows_latest();
+            let watermark = if follows { self.watermark_for(timestamp) } else { NO_WATERMARK };
+            peaks.push(Peak { event: id, partition: item.partition, watermark, tick });
         }
-        if self.strategy.generator == Generator::Punctuated && item.marker {
-            return self.emit(SignalKind::Generated, timestamp - self.strategy.trails_by(), index);
+        if self.strategy.generator == Generator::Punctuated && item.has_marker() {
+            return self.emit(SignalKind::Generated, self.watermark_for(timestamp), Some(id));
         }
         if self.strategy.emit == Emit::PerEvent { self.generate(item.at) } else { None }
     }
 
-    pub fn end(&mut self, index: u32) -> Option<Emitted> {
+    pub fn end(&mut self, item: ItemId) -> Option<Emitted> {
         self.next_tick = NO_TICK;
-        self.emit(SignalKind::End, FINAL_WATERMARK, index)
+        self.emit(SignalKind::End, FINAL_WATERMARK, Some(item))
     }
 
     pub fn tick(&mut self, now: Millis) -> Option<Emitted> {
@@ -62,7 +73,7 @@ impl Source {
         if now >= self.idle_at {
             self.next_tick = NO_TICK;
             let is_news = !std::mem::replace(&mut self.marked_idle, true);
-            return is_news.then_some(Emitted { kind: SignalKind::Idle, watermark: self.sent, cause: NEVER });
+            return is_news.then_some(Emitted { kind: SignalKind::Idle, watermark: self.sent, cause: None });
         }
         let emitted = self.generate(now);
         self.next_tick = self.idle_at;
@@ -76,14 +87,19 @@ impl Source {
 
     fn generate(&mut self, now: Millis) -> Option<Emitted> {
         let (followed, cause) = match self.strategy.generator {
-            Generator::Bounded | Generator::Monotonous | Generator::LegacyBounded => self.max?,
-            Generator::ClockLag => (now, NEVER),
-            Generator::Punctuated | Generator::None => return None,
+            Generator::ClockLag => (now, None),
+            generator => {
+                self.max.filter(|_| generator.follows_latest()).map(|(max, event)| (max, Some(event)))?
+            }
         };
-        self.emit(SignalKind::Generated, followed - self.strategy.trails_by(), cause)
+        self.emit(SignalKind::Generated, self.watermark_for(followed), cause)
     }
 
-    fn emit(&mut self, kind: SignalKind, watermark: Millis, cause: u32) -> Option<Emitted> {
+    fn watermark_for(&self, followed: Millis) -> Millis {
+        followed - self.strategy.trails_by()
+    }
+
+    fn emit(&mut self, kind: SignalKind, watermark: Millis, cause: Option<ItemId>) -> Option<Emitted> {
         (watermark > self.sent).then(|| {
             self.sent = watermark;
             self.marked_idle = false;

@@ -1,14 +1,14 @@
 //! Decides when one time window fires.
 
-use super::record::Timing;
+use crate::record::Timing;
 use crate::scenario::{Millis, Trigger};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TriggerState {
     /// Whether a timer waits at the window's last millisecond.
     awaits_end: bool,
-    /// Events since a count trigger last fired.
-    count: i64,
+    /// Elements since a count trigger last fired.
+    pub counted: u32,
     /// A continuous trigger's next time. It outlives its timer, and a merge sets that timer again.
     pending: Option<Millis>,
     awaits_pending: bool,
@@ -16,7 +16,7 @@ pub struct TriggerState {
 
 impl TriggerState {
     /// `last` is the window's last millisecond; `passed` says that the watermark has reached it.
-    pub fn on_event(
+    pub fn on_element(
         &mut self,
         trigger: Trigger,
         timestamp: Millis,
@@ -25,8 +25,8 @@ impl TriggerState {
     ) -> Option<Timing> {
         match trigger {
             Trigger::Count { count } => {
-                self.count = if self.count + 1 >= count { 0 } else { self.count + 1 };
-                return (self.count == 0).then_some(Timing::Count);
+                self.counted = if i64::from(self.counted) + 1 >= count { 0 } else { self.counted + 1 };
+                return (self.counted == 0).then_some(Timing::Count);
             }
             _ if passed => return Some(Timing::Late),
             Trigger::Continuous { every } if self.pending.is_none() => {
@@ -52,7 +52,7 @@ impl TriggerState {
 
     /// Takes over the state of a session that it merges with; an empty `other` when it only grows.
     pub fn merge(&mut self, other: Self) {
-        self.count += other.count;
+        self.counted += other.counted;
         self.pending = self.pending.into_iter().chain(other.pending).min();
         self.awaits_pending = self.pending.is_some();
         self.awaits_end = false;

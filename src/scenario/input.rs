@@ -1,55 +1,24 @@
 //! A scenario's input: its items in arrival order, with keys interned.
 
+use super::choices::{Axis, TimeDomain};
 use super::error::{Error, Result};
-use super::field::{Field, Object};
-use super::read::{MAX_PARTITIONS, check};
-use super::settings::{Settings, TimeDomain};
-use super::time::{self, Millis, SECOND};
+use super::field::{Field, check_size};
+use super::format::{self, ITEM};
+use super::item::*;
+use super::notation::{Notation, Notations};
+use super::property::{Kind, Value, only, required};
+use super::settings::Settings;
+use super::time::{self, Millis, SECOND, Time};
 use super::zone::Zone;
+use crate::id::{Id, IdVec, ids};
 use crate::message::Message;
 use std::collections::HashMap;
 
-pub const MAX_VALUE: f64 = 1e150;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum ItemKind {
-    Event,
-    Watermark,
-    /// The item's own partition ends.
-    End,
-    /// Every partition that is left ends.
-    EndAll,
-    Wait,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Item {
-    pub at: Millis,
-    /// An event's timestamp, or the value of a watermark placed by hand.
-    pub time: Millis,
-    pub value: f64,
-    pub key: u32,
-    pub partition: u8,
-    pub kind: ItemKind,
-    pub marker: bool,
-}
-
-impl Item {
-    pub const fn new(kind: ItemKind, at: Millis) -> Self {
-        Self { at, time: 0, value: 1.0, key: 0, partition: 0, kind, marker: false }
-    }
-
-    pub fn is_event(&self) -> bool {
-        self.kind == ItemKind::Event
-    }
-}
-
 #[derive(Debug, Default)]
 pub struct Input {
-    pub items: Vec<Item>,
-    /// In order of first use.
-    pub keys: Vec<String>,
-    key_ids: HashMap<String, u32>,
+    pub items: IdVec<ItemId, Item>,
+    pub keys: IdVec<KeyId, String>,
+    key_ids: HashMap<String, KeyId>,
 }
 
 /// A copy is made to be edited. With no room to spare, one more item would double its memory.
@@ -57,94 +26,170 @@ impl Clone for Input {
     fn clone(&self) -> Self {
         let mut items = Vec::with_capacity(self.items.len() + 64);
         items.extend_from_slice(&self.items);
-        Self { items, keys: self.keys.clone(), key_ids: self.key_ids.clone() }
+        Self { items: items.into(), keys: self.keys.clone(), key_ids: self.key_ids.clone() }
     }
 }
 
-impl Input {
-    pub fn read(field: &Field, zone: &Zone) -> Result<Self> {
-        let mut input = Self::default();
-        input.extend(field, zone).map(|()| input)
-    }
+/// The `at` of an item that has none of its own.
+pub fn implied_at(previous: Option<Millis>) -> Millis {
+    previous.unwrap_or(0) + SECOND
+}
 
-    pub fn extend(&mut self, list: &Field, zone: &Zone) -> Result<()> {
-        let fields = list.list_from(self.items.len())?;
-        self.items.reserve(fields.len());
-        for field in fields {
-            let previous = self.items.last().map(|item| item.at);
-            let item = self.read_item(&field, zone, previous.unwrap_or(0) + SECOND, previous)?;
+/// The JSON of each item in a list.
+pub fn split(list: &str) -> Result<Vec<&str>> {
+    let items = Field::ROOT.child("input", list).elements()?;
+    check_size(0, items.len()).map(|()| items)
+}
+
+impl Input {
+    /// Reads more items, each given as JSON.
+    pub fn extend<'a>(&mut self, items: impl ExactSizeIterator<Item = &'a str>, zone: &Zone) -> Result<()> {
+        self.items.reserve(items.len());
+        let list = Field::ROOT.child("input", "");
+        for raw in items {
+            let at = implied_at(self.items.last().map(|item| item.at));
+            let item = self.read_item(&list.element(self.items.len(), raw), zone, at)?;
             self.items.push(item);
         }
         Ok(())
     }
 
-    /// Reads one item and interns its key, but does not add it.
-    pub fn read_item(
-        &mut self,
-        field: &Field,
-        zone: &Zone,
-        at: Millis,
-        earliest: Option<Millis>,
-    ) -> Result<Item> {
-        let object = field.object()?;
-        object.only(&["at", "time", "key", "value", "partition", "marker", "watermark", "end"])?;
-        let at = object.read("at", |at| at.time(zone))?.unwrap_or(at);
-        let at_problem = |code| Message::new(code).with("found", at);
-        if let Some(previous) = earliest.filter(|&previous| at < previous) {
-            return Err(field
-                .child("at", "")
-                .fail(at_problem("error.at-decreases").with("previous", previous)));
+    /// Reads one item and interns its key, but does not add it. `at` stands in if it has none.
+    pub fn read_item(&mut self, field: &Field, zone: &Zone, at: Millis) -> Result<Item> {
+        let entries = field.entries()?;
+        only(field, &entries, ITEM.iter().map(|property| property.name))?;
+        let has = |name| entries.iter().any(|entry| entry.0 == name);
+        let kind = match () {
+            () if has("time") => ItemKind::Event { marker: false },
+            () if has("watermark") => ItemKind::Watermark,
+            () if has("end") && has("partition") => ItemKind::End,
+            () if has("end") => ItemKind::EndAll,
+            () => ItemKind::Wait,
+        };
+        let mut item = Item { kind, ..Item::wait(at) };
+        for (name, raw) in &entries {
+            if !kind.fields().contains(&name.as_ref()) {
+                // What is no watermark and no end is taken for an event that lacks its time.
+                if kind == ItemKind::Wait {
+                    required("time", Kind::Time, r#""12s""#).read(field, &entries)?;
+                }
+                return Err(field.child(name, raw).error("error.item-kind"));
+            }
+            self.read_field(&mut item, name, &field.child(name, raw), zone)?;
         }
-        time::limited(at).map_err(|_| field.child("at", "").fail(at_problem("error.limit-time")))?;
-
-        let mut item = Item::new(kind(&object)?, at);
-        if let Some(time) = object.get("time").or(object.get("watermark")) {
-            item.time = time.time(zone)?;
-        }
-        item.partition = object.read("partition", partition)?.unwrap_or(0);
-        if item.is_event() {
-            item.value = object.read("value", value)?.unwrap_or(1.0);
-            item.marker = object.read("marker", |marker| marker.boolean())?.unwrap_or(false);
-            item.key = self.intern(&object.get("key").map(|key| key.text()).transpose()?.unwrap_or_default());
+        if item.is_event() && !has("key") {
+            item.key = self.intern("");
         }
         Ok(item)
     }
 
-    pub fn intern(&mut self, key: &str) -> u32 {
-        self.key_ids.get(key).copied().unwrap_or_else(|| {
-            let id = self.keys.len() as u32;
-            self.keys.push(key.to_owned());
-            self.key_ids.insert(key.to_owned(), id);
-            id
+    pub fn read_field(&mut self, item: &mut Item, name: &str, field: &Field, zone: &Zone) -> Result<()> {
+        let value =
+            format::find(ITEM, name).map_or(Ok(Value::Absent), |property| property.kind.read(field))?;
+        let time = || match value {
+            Value::Time(Time::Local(local)) => Spelling::resolve(local, zone),
+            Value::Time(Time::Instant(instant)) => (instant, Spelling::Instant),
+            Value::Whole(millis) => (millis, Spelling::Number),
+            _ => (0, Spelling::Number),
+        };
+        match (name, &value) {
+            ("at", _) => (item.at, item.at_spelling) = time(),
+            ("time" | "watermark", _) => (item.time, item.time_spelling) = time(),
+            ("key", Value::Text(key)) => item.key = self.intern(key),
+            ("value", &Value::Number(value)) => item.value = value,
+            ("partition", &Value::Whole(partition)) => item.partition = PartitionId::new(partition as usize),
+            ("marker", &Value::Boolean(marker)) => item.kind = ItemKind::Event { marker },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn intern(&mut self, key: &str) -> KeyId {
+        self.key_id(key).unwrap_or_else(|| {
+            self.key_ids.insert(key.to_owned(), self.keys.next_id());
+            self.keys.add(key.to_owned())
         })
     }
 
-    /// The next key after `after` that contains `text`, in any case. A new search tries `text` itself first.
-    pub fn find_key(&self, text: &str, after: Option<u32>) -> Option<u32> {
-        let (count, wanted) = (self.keys.len() as u32, text.as_bytes());
-        let contains = |&id: &u32| {
-            let mut parts = self.keys[id as usize].as_bytes().windows(wanted.len().max(1));
-            parts.any(|part| part.eq_ignore_ascii_case(wanted))
-        };
-        let first = after.map_or(0, |after| after + 1);
-        let exact = self.key_ids.get(text).copied().filter(|_| after.is_none());
-        exact.or_else(|| (first..first + count).map(|id| id % count).find(contains))
+    pub fn key_id(&self, key: &str) -> Option<KeyId> {
+        self.key_ids.get(key).copied()
     }
 
-    /// The checks that depend on the settings, and so run again when those change.
-    pub fn check(&self, settings: &Settings) -> Result<()> {
-        let mut ended_at = vec![None; settings.partitions()];
-        for (index, item) in self.items.iter().enumerate() {
-            let fail = |field: &str, problem| Err(Error::new(format!("input[{index}]{field}"), problem));
-            match (item.kind, ended_at.get(usize::from(item.partition))) {
+    /// Drops the keys that an edit has left without events. The others keep their order, and so their lanes.
+    pub fn drop_unused_keys(&mut self) {
+        let mut is_used: IdVec<KeyId, _> = vec![false; self.keys.len()].into();
+        self.items.iter().filter(|item| item.is_event()).for_each(|event| is_used[event.key] = true);
+        if is_used.contains(&false) {
+            let old = std::mem::take(&mut self.keys);
+            self.key_ids.clear();
+            let renumber = |(id, key): (KeyId, &String)| if is_used[id] { self.intern(key) } else { id };
+            let new: IdVec<KeyId, _> = Vec::from_iter(old.with_ids().map(renumber)).into();
+            self.items.iter_mut().filter(|item| item.is_event()).for_each(|event| event.key = new[event.key]);
+        }
+    }
+
+    /// The next key after `after` that contains `text`, in any case. A new search tries `text` itself first.
+    pub fn find_key(&self, text: &str, after: Option<KeyId>) -> Option<KeyId> {
+        let wanted = text.as_bytes();
+        let contains = |&id: &KeyId| {
+            let mut parts = self.keys[id].as_bytes().windows(wanted.len().max(1));
+            parts.any(|part| part.eq_ignore_ascii_case(wanted))
+        };
+        let first = after.map_or(0, |after| after.index() + 1).min(self.keys.len());
+        let exact = self.key_id(text).filter(|_| after.is_none());
+        exact.or_else(|| ids(first..self.keys.len()).chain(ids(0..first)).find(contains))
+    }
+
+    /// The input that the same text gives in another zone.
+    pub fn rezoned(&self, from: &Zone, to: &Zone) -> Self {
+        let (mut input, mut previous) = (self.clone(), None);
+        for item in input.items.iter_mut() {
+            (item.time, item.time_spelling) = item.time_spelling.rezoned(item.time, from, to);
+            (item.at, item.at_spelling) = item.at_spelling.rezoned(item.at, from, to);
+            if item.at_spelling == Spelling::Implied {
+                item.at = implied_at(previous);
+            }
+            previous = Some(item.at);
+        }
+        input
+    }
+
+    pub fn notations(&self, settings: &Settings) -> Notations {
+        let (items, is_event_time) = (&self.items, settings.time == TimeDomain::Event);
+        let own = items.iter().filter(|item| item.is_timed()).map(|item| item.time);
+        let clocks = items.first().into_iter().chain(items.last()).map(|item| item.at);
+        let times = Notation::choose(settings.axis, &settings.zone, own);
+        let clock =
+            Notation::choose(if is_event_time { Axis::Auto } else { settings.axis }, &settings.zone, clocks);
+        Notations { axis: if is_event_time { &times } else { &clock }.clone(), times, clock }
+    }
+
+    /// The checks that join items with each other and with the settings. Returns the number of events.
+    pub fn check(&self, settings: &Settings) -> Result<usize> {
+        check_size(0, self.items.len())?;
+        let mut ended_at: IdVec<PartitionId, _> = vec![None; settings.partitions().len()].into();
+        let (mut events, mut previous) = (0, Millis::MIN);
+        for (id, item) in self.items.with_ids() {
+            let fail = |field: &str, problem| Err(Error::new(format!("input[{id}]{field}"), problem));
+            let found = |code, time| Message::new(code).with("found", time);
+            if item.at < previous {
+                return fail(".at", found("error.at-decreases", item.at).with("previous", previous));
+            }
+            for (field, time) in [(".at", item.at), (".time", item.time)] {
+                if time::limited(time).is_err() {
+                    return fail(field, found("error.limit-time", time));
+                }
+            }
+            (events, previous) = (events + usize::from(item.is_event()), item.at);
+            match (item.kind, ended_at.get(item.partition)) {
                 (ItemKind::Wait, _) => {}
-                (ItemKind::EndAll, _) => ended_at.iter_mut().for_each(|end| *end = end.or(Some(index))),
+                (ItemKind::EndAll, _) => ended_at.iter_mut().for_each(|end| *end = end.or(Some(id))),
                 (ItemKind::Watermark, _) if settings.time == TimeDomain::Processing => {
                     return fail(".watermark", Message::new("error.watermark-in-processing-time"));
                 }
                 (_, None) => {
                     let problem = Message::new("error.partition").with("found", item.partition);
-                    return fail(".partition", problem.with("last", settings.partitions() - 1));
+                    return fail(".partition", problem.with("last", ended_at.len() - 1));
                 }
                 (_, Some(Some(end))) => {
                     return fail(
@@ -152,40 +197,10 @@ impl Input {
                         Message::new("error.ended").with("partition", item.partition).with("end", end),
                     );
                 }
-                (ItemKind::End, _) => ended_at[usize::from(item.partition)] = Some(index),
+                (ItemKind::End, _) => ended_at[item.partition] = Some(id),
                 _ => {}
             }
         }
-        Ok(())
+        Ok(events)
     }
-}
-
-fn kind(item: &Object) -> Result<ItemKind> {
-    let has = |name| item.get(name).is_some();
-    let (kind, fields): (_, &[&str]) = if has("time") {
-        (ItemKind::Event, &["time", "key", "value", "partition", "marker"])
-    } else if has("watermark") {
-        (ItemKind::Watermark, &["watermark", "partition"])
-    } else if let Some(end) = item.get("end") {
-        check(end.boolean()?, &end, "error.end-false")?;
-        (if has("partition") { ItemKind::End } else { ItemKind::EndAll }, &["end", "partition"])
-    } else {
-        if item.entries.iter().any(|entry| entry.0 != "at") {
-            item.require("time", r#""12s""#)?;
-        }
-        (ItemKind::Wait, &[])
-    };
-    let stray = item.entries.iter().find(|entry| entry.0 != "at" && !fields.contains(&entry.0.as_ref()));
-    stray.and_then(|entry| item.get(&entry.0)).map_or(Ok(kind), |field| Err(field.error("error.item-kind")))
-}
-
-fn partition(field: &Field) -> Result<u8> {
-    let partition = field.integer()?;
-    check(partition >= 0, field, "error.negative")?;
-    check(partition < MAX_PARTITIONS, field, "error.limit-partitions").map(|()| partition as u8)
-}
-
-fn value(field: &Field) -> Result<f64> {
-    let value = field.number()?;
-    check(value.abs() <= MAX_VALUE, field, "error.limit-value").map(|()| value)
 }

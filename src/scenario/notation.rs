@@ -1,6 +1,6 @@
 //! How times, durations and values are written for people. Unit symbols are the same in every language.
 
-use super::settings::Axis;
+use super::choices::Axis;
 use super::time::{DAY, Date, HOUR, MINUTE, Millis, SECOND, UNITS};
 use super::zone::Zone;
 
@@ -14,6 +14,16 @@ pub struct Notation {
     pub zone: Zone,
     /// The local day that goes without saying in a short label.
     day: i64,
+}
+
+/// How one scenario's times are written.
+#[derive(Debug, Clone)]
+pub struct Notations {
+    /// For events' own times.
+    pub times: Notation,
+    pub clock: Notation,
+    /// For windows and watermarks: one of those two.
+    pub axis: Notation,
 }
 
 impl Notation {
@@ -99,27 +109,32 @@ impl Notation {
         if usual { format!("{:02}-{:02}", date.month, date.day) } else { iso_date(day) }
     }
 
-    pub fn interval(&self, start: Millis, end: Millis) -> String {
-        format!("[{}, {})", self.short(start), self.short(end))
-    }
-
     /// As a scenario file spells it. Reading it back gives the same millisecond.
     pub fn written(&self, time: Millis) -> String {
-        let (day, since) = self.local(time);
-        let unambiguous = self.zone.instant(day * DAY + since) == time;
-        match self.style {
-            Axis::TimeOfDay if day == 0 && unambiguous => time_of_day(since),
-            Axis::Date if unambiguous && (0..=9999).contains(&Date::from_days(day).year) => {
-                format!("{}T{}", iso_date(day), time_of_day(since))
-            }
-            Axis::Milliseconds => format!("{time}ms"),
-            _ => ascii(&decimal(time, 3)) + "s",
+        match (self.style, self.written_locally(time)) {
+            (Axis::TimeOfDay, Some((_, since))) => time_of_day(since),
+            (_, Some((day, since))) => format!("{}T{}", iso_date(day), time_of_day(since)),
+            (Axis::Milliseconds, None) => format!("{time}ms"),
+            (_, None) => ascii(&decimal(time, 3)) + "s",
         }
+    }
+
+    /// The day and the time of day, if `written` gives the time by the zone's clocks.
+    pub fn written_locally(&self, time: Millis) -> Option<(i64, Millis)> {
+        let (day, since) = self.is_calendar().then(|| self.local(time))?;
+        let can_name_day =
+            if self.style == Axis::Date { (0..=9999).contains(&Date::from_days(day).year) } else { day == 0 };
+        (can_name_day && self.zone.instant(day * DAY + since) == time).then_some((day, since))
     }
 }
 
-/// A number or a duration as a scenario file spells it: with a hyphen for a minus, and no spaces.
-pub fn ascii(text: &str) -> String {
+/// A duration as a scenario file spells it.
+pub fn written_duration(millis: Millis) -> String {
+    ascii(&duration(millis))
+}
+
+/// With a hyphen for a minus, and no spaces.
+fn ascii(text: &str) -> String {
     text.chars().filter(|&c| c != ' ').map(|c| if c == '−' { '-' } else { c }).collect()
 }
 

@@ -1,184 +1,164 @@
-//! The scenario as it is written, for generating `schema.json`. Editors use that to complete and check
-//! a file; the reader stays the judge of the rules that join fields.
+//! Writes `format` out for editors, as `schema.json`, and for TypeScript. The reader stays the judge of
+//! the rules that join fields.
 
-#![expect(dead_code, reason = "these types are only described, never built")]
-
-use super::read::{FIELDS, MAX_PARTITIONS};
-use super::settings::{Aggregate, Axis, Emit, Generator, LateData, TimeDomain, View};
+use super::attributes;
+use super::format::{ITEM, SCENARIO};
+use super::item::ItemKind;
+use super::property::{Kind, Presence, Property, Type};
 use super::time::MAX_TIME;
-use schemars::JsonSchema;
-use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
-use serde_json::{Map, Value};
+use crate::testing::keep_current;
+use serde_json::{Map, Value, json};
 
-/// Milliseconds, or text such as "200ms", "1.5s", "5min", "1h 30min" or "1d".
-#[derive(JsonSchema)]
-#[serde(untagged)]
-enum Duration {
-    Millis(#[schemars(range(min = -MAX_TIME, max = MAX_TIME))] i64),
-    Text(#[schemars(pattern(r"^\s*-?((\d+\.?\d*|\.\d+)\s*(ms|s|min|h|d)\s*)+$"))] String),
+const DURATION: &str = r#"Milliseconds, or text such as "200ms", "1.5s" or "1h 30min"."#;
+const TIME: &str = r#"A duration since the epoch, a time of day such as "08:36", or ISO 8601."#;
+
+fn about(property: &Property) -> String {
+    match property.presence {
+        Presence::Default(raw) if raw != "{}" => format!("{} Default: {raw}.", property.about).trim().into(),
+        _ => property.about.into(),
+    }
 }
 
-/// A duration since the epoch, a time of day such as "08:36", or ISO 8601.
-#[derive(JsonSchema)]
-#[serde(untagged)]
-enum Time {
-    Millis(#[schemars(range(min = -MAX_TIME, max = MAX_TIME))] i64),
-    Text(String),
+fn is_required(presence: Presence) -> bool {
+    matches!(presence, Presence::Required(_))
 }
 
-#[derive(JsonSchema)]
-struct Count(#[schemars(range(min = 1))] i64);
-
-/// Counted from 0.
-#[derive(JsonSchema)]
-struct Partition(#[schemars(range(min = 0, max = MAX_PARTITIONS - 1))] i64);
-
-#[derive(JsonSchema)]
-#[serde(tag = "type", rename_all = "kebab-case", deny_unknown_fields)]
-enum Window {
-    Tumbling { size: Duration, offset: Option<Duration> },
-    Sliding { size: Duration, slide: Duration, offset: Option<Duration> },
-    Session { gap: Duration },
-    Count { size: Count, slide: Option<Count> },
+/// Each type's properties, led by its `type`, which only the first may leave out.
+fn with_types(types: &'static [Type], presence: Presence) -> impl Iterator<Item = Vec<Property>> {
+    types.iter().enumerate().map(move |(index, each)| {
+        let kind = Kind::Choice(std::slice::from_ref(&each.name));
+        let presence = if index == 0 { presence } else { Presence::Required("") };
+        [&[Property { presence, ..super::property::optional("type", kind) }], each.properties].concat()
+    })
 }
 
-#[derive(JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Watermark {
-    r#type: Option<Generator>,
-    /// How far it stays behind what it follows. Default: 0.
-    delay: Option<Duration>,
-    /// The time between ticks. Default: 200 ms.
-    interval: Option<Duration>,
-    emit: Option<Emit>,
-    /// How long a partition may be quiet before it is left out. Default: never.
-    idle_timeout: Option<Duration>,
+fn object_schema(properties: &[Property]) -> Value {
+    let described = |property: &Property| {
+        let mut schema = schema(&property.kind);
+        if !about(property).is_empty() {
+            schema["description"] = about(property).into();
+        }
+        (property.name.to_owned(), schema)
+    };
+    let required =
+        Vec::from_iter(properties.iter().filter(|each| is_required(each.presence)).map(|each| each.name));
+    let properties = Map::from_iter(properties.iter().map(described));
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
-#[derive(JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
-enum Trigger {
-    Typed(TypedTrigger),
-    Default { purge: Option<bool> },
-}
-
-#[derive(JsonSchema)]
-#[serde(tag = "type", rename_all = "kebab-case", deny_unknown_fields)]
-enum TypedTrigger {
-    Default { purge: Option<bool> },
-    Count { count: Count, purge: Option<bool> },
-    ContinuousEventTime { every: Duration, purge: Option<bool> },
-    ContinuousProcessingTime { every: Duration, purge: Option<bool> },
-}
-
-#[derive(JsonSchema)]
-#[serde(untagged)]
-enum Lag {
-    Same(Duration),
-    Each(Vec<Duration>),
-}
-
-#[derive(JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
-enum Title {
-    Text(String),
-    Translated { en: Option<String>, zh: Option<String> },
-}
-
-/// `at` is the clock when the source reads it. Default: 1 s after the item before.
-#[derive(JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
-enum Item {
-    Event {
-        at: Option<Time>,
-        time: Time,
-        key: Option<String>,
-        value: Option<f64>,
-        partition: Option<Partition>,
-        marker: Option<bool>,
-    },
-    Watermark {
-        at: Option<Time>,
-        watermark: Time,
-        partition: Option<Partition>,
-    },
-    End {
-        at: Option<Time>,
-        #[schemars(extend("const" = true))]
-        end: bool,
-        partition: Option<Partition>,
-    },
-    Wait {
-        at: Option<Time>,
-    },
-}
-
-/// Settings that replace the scenario's own.
-#[derive(JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Comparison {
-    time: Option<TimeDomain>,
-    window: Option<Window>,
-    watermark: Option<Watermark>,
-    allowed_lateness: Option<Duration>,
-    trigger: Option<Trigger>,
-    aggregate: Option<Aggregate>,
-}
-
-/// The settings and the input that fix one run of Latecomer.
-#[derive(JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Scenario {
-    #[serde(rename = "$schema")]
-    schema: Option<String>,
-    #[schemars(extend("const" = 1))]
-    version: Option<i64>,
-    title: Option<Title>,
-    time: Option<TimeDomain>,
-    window: Window,
-    watermark: Option<Watermark>,
-    /// How long a window is kept after its end. Default: 0.
-    allowed_lateness: Option<Duration>,
-    late_data: Option<LateData>,
-    /// For time windows only.
-    trigger: Option<Trigger>,
-    aggregate: Option<Aggregate>,
-    #[schemars(range(min = 1, max = MAX_PARTITIONS))]
-    partitions: Option<i64>,
-    /// The time from a source to the window operator: one for all, or one for each partition.
-    lag: Option<Lag>,
-    /// An offset such as "+08:00", or a name such as "Asia/Shanghai". Default: UTC.
-    time_zone: Option<String>,
-    axis: Option<Axis>,
-    view: Option<View>,
-    /// How many outputs the Pipeline view draws.
-    #[schemars(range(min = 1, max = 8))]
-    outputs: Option<i64>,
-    #[schemars(length(max = 2))]
-    compare: Option<Vec<Comparison>>,
-    /// Stops, questions and a challenge; see docs/course.md.
-    lesson: Option<Map<String, Value>>,
-    /// The items, in order of arrival.
-    input: Option<Vec<Item>>,
-}
-
-/// An optional field may be left out, but may not be `null`. Number formats mean nothing in JSON.
-fn tighten(schema: &mut schemars::Schema) {
-    schema.remove("format");
-    for keyword in ["type", "anyOf"] {
-        if let Some(Value::Array(choices)) = schema.get_mut(keyword) {
-            choices.retain(|choice| choice != "null" && choice["type"] != "null");
+fn schema(kind: &Kind) -> Value {
+    let defined = |name| json!({ "allOf": [{ "$ref": format!("#/definitions/{name}") }] });
+    match *kind {
+        Kind::Duration(_) => defined("Duration"),
+        Kind::Time => defined("Time"),
+        Kind::Whole(limits) => json!({ "type": "integer", "minimum": limits.least, "maximum": limits.most }),
+        Kind::Number(_) => json!({ "type": "number" }),
+        Kind::Boolean => json!({ "type": "boolean" }),
+        Kind::Exactly(raw, _) => json!({ "const": serde_json::from_str::<Value>(raw).unwrap() }),
+        Kind::Text | Kind::Ignored => json!({ "type": "string" }),
+        Kind::Choice(names) => json!({ "enum": names }),
+        Kind::Object(properties) => object_schema(properties),
+        Kind::Typed { types, presence } => {
+            json!({ "anyOf": Vec::from_iter(with_types(types, presence).map(|each| object_schema(&each))) })
+        }
+        Kind::List(kind, most, _) => json!({ "type": "array", "items": schema(kind), "maxItems": most }),
+        Kind::Either(plain, other) => json!({ "anyOf": [schema(plain), schema(other)] }),
+        Kind::Opaque => json!({ "type": "object" }),
+        Kind::Items => {
+            let shape = |kind: ItemKind| {
+                let names = kind.fields();
+                let mut properties =
+                    Vec::from_iter(names.iter().filter_map(|name| super::format::find(ITEM, name)).copied());
+                if names.len() > 1 {
+                    properties[0].presence = Presence::Required("");
+                }
+                object_schema(&properties)
+            };
+            let shapes =
+                [ItemKind::Event { marker: false }, ItemKind::Watermark, ItemKind::End, ItemKind::Wait]
+                    .map(shape);
+            json!({ "type": "array", "items": { "anyOf": shapes } })
         }
     }
 }
 
 #[test]
 fn the_json_schema_is_current() {
-    let generator = SchemaSettings::draft07().with_transform(RecursiveTransform(tighten)).into_generator();
-    let schema = generator.into_root_schema_for::<Scenario>().to_value();
-    let mut fields = FIELDS.to_vec();
-    fields.sort_unstable();
-    assert_eq!(schema["properties"].as_object().unwrap().keys().collect::<Vec<_>>(), fields);
-    crate::testing::keep_current("www/schema.json", &(serde_json::to_string_pretty(&schema).unwrap() + "\n"));
+    let millis = json!({ "type": "integer", "minimum": -MAX_TIME, "maximum": MAX_TIME });
+    let pattern = r"^\s*-?((\d+\.?\d*|\.\d+)\s*(ms|s|min|h|d)\s*)+$";
+    let mut schema = object_schema(SCENARIO);
+    schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+    schema["title"] = "Scenario".into();
+    schema["description"] = "The settings and the input that fix one run of Latecomer.".into();
+    schema["definitions"] = json!({
+        "Duration": { "description": DURATION, "anyOf": [millis, { "type": "string", "pattern": pattern }] },
+        "Time": { "description": TIME, "anyOf": [millis, { "type": "string" }] },
+    });
+    keep_current("www/schema.json", &(serde_json::to_string_pretty(&schema).unwrap() + "\n"));
+}
+
+fn object_type(properties: &[Property], indent: &str) -> String {
+    let inner = format!("{indent}  ");
+    let line = |property: &Property| {
+        let doc = Some(about(property))
+            .filter(|about| !about.is_empty())
+            .map(|about| format!("{inner}/** {about} */\n"));
+        let mark = if is_required(property.presence) { "" } else { "?" };
+        format!(
+            "{}{inner}{}{mark}: {};\n",
+            doc.unwrap_or_default(),
+            property.name,
+            typescript(&property.kind, &inner)
+        )
+    };
+    format!("{{\n{}{indent}}}", String::from_iter(properties.iter().map(line)))
+}
+
+fn typescript(kind: &Kind, indent: &str) -> String {
+    match *kind {
+        Kind::Duration(_) => "Duration".into(),
+        Kind::Time => "Time".into(),
+        Kind::Whole(_) | Kind::Number(_) => "number".into(),
+        Kind::Boolean => "boolean".into(),
+        Kind::Exactly(raw, _) => raw.into(),
+        Kind::Text | Kind::Ignored => "string".into(),
+        Kind::Choice(names) => Vec::from_iter(names.iter().map(|name| format!("'{name}'"))).join(" | "),
+        Kind::Object(properties) => object_type(properties, indent),
+        Kind::Typed { types, presence } => {
+            Vec::from_iter(with_types(types, presence).map(|each| object_type(&each, indent))).join(" | ")
+        }
+        Kind::List(kind, ..) => format!("{}[]", typescript(kind, indent)),
+        Kind::Either(plain, other) => {
+            format!("{} | {}", typescript(plain, indent), typescript(other, indent))
+        }
+        Kind::Opaque => "object".into(),
+        Kind::Items => "Item[]".into(),
+    }
+}
+
+#[test]
+fn the_typescript_format_is_current() {
+    let attributes = Vec::from_iter(attributes::all().into_iter().map(|attribute| attribute.0));
+    let text = format!(
+        "// Generated from src/scenario/format.rs. To refresh: UPDATE=1 cargo test
+
+/** {DURATION} */
+export type Duration = number | string;
+
+/** {TIME} */
+export type Time = number | string;
+
+/** An event (`time`), a watermark placed by hand, an `end`, or a bare `at` that lets time pass. */
+export interface Item {}
+
+/** docs/scenario.md explains each field. */
+export interface Scenario {}
+
+/** @internal The element's attributes that set one of those fields. */
+export const SCENARIO_ATTRIBUTES = {attributes:?};
+",
+        object_type(ITEM, ""),
+        object_type(SCENARIO, ""),
+    );
+    keep_current("www/runtime/format.ts", &text);
 }

@@ -1,44 +1,26 @@
 //! Everything in a scenario but its input, with defaults filled in and durations in milliseconds.
 
+use super::assigner::Assigner;
+use super::choices::*;
+use super::error::Result;
+use super::field::Field;
+use super::format::{SCENARIO, VERSION};
+use super::item::{Item, PartitionId};
+use super::json::Entries;
+use super::property::{Value, read_object};
 use super::time::Millis;
+use super::trigger::Trigger;
 use super::zone::Zone;
+use crate::id::{Id, Ids, id, ids};
+use crate::message::Message;
 use serde::Serialize;
 
-/// An enum whose variants a scenario names by text. The first is the default.
-macro_rules! choice {
-    ($name:ident { $first:ident = $first_text:literal $(, $variant:ident = $text:literal)* $(,)? }) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, serde::Deserialize)]
-        #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
-        #[serde(rename_all = "kebab-case")]
-        pub enum $name { #[default] $first, $($variant),* }
-
-        impl $name {
-            pub const CHOICES: &[(&str, Self)] = &[($first_text, Self::$first), $(($text, Self::$variant)),*];
-        }
-    };
+id! {
+    /// A parallel instance of the source, with its own channel to the window operator.
+    SubtaskId(u8);
 }
 
-choice!(TimeDomain { Event = "event", Ingestion = "ingestion", Processing = "processing" });
-choice!(Emit { Periodic = "periodic", PerEvent = "per-event" });
-choice!(LateData { Drop = "drop", SideOutput = "side-output" });
-choice!(Aggregate { Count = "count", Sum = "sum", Min = "min", Max = "max", Avg = "avg" });
-choice!(Generator {
-    Bounded = "bounded",
-    Monotonous = "monotonous",
-    LegacyBounded = "legacy-bounded",
-    ClockLag = "clock-lag",
-    Punctuated = "punctuated",
-    None = "none",
-});
-choice!(View { Timeline = "timeline", Clocks = "clocks", Pipeline = "pipeline", Compare = "compare" });
-choice!(Axis {
-    Auto = "auto",
-    Milliseconds = "milliseconds",
-    Seconds = "seconds",
-    TimeOfDay = "time-of-day",
-    Date = "date",
-});
-
+/// Lessons name these fields in their claims, so their JSON is part of the lesson format.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -51,7 +33,7 @@ pub struct Settings {
     pub trigger: Trigger,
     pub purge: bool,
     pub aggregate: Aggregate,
-    /// One for each partition.
+    /// One for each subtask.
     pub lag: Vec<Millis>,
     pub axis: Axis,
     pub view: View,
@@ -59,16 +41,6 @@ pub struct Settings {
     pub outputs: u8,
     #[serde(skip)]
     pub zone: Zone,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "type", rename_all = "kebab-case")]
-pub enum Assigner {
-    Tumbling { size: Millis, offset: Millis },
-    Sliding { size: Millis, slide: Millis, offset: Millis },
-    Session { gap: Millis },
-    Count { size: i64, slide: Option<i64> },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -83,27 +55,108 @@ pub struct WatermarkStrategy {
     pub idle_timeout: Option<Millis>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "type", rename_all = "kebab-case")]
-pub enum Trigger {
-    Default,
-    Count {
-        count: i64,
-    },
-    /// In the scenario's own time domain; reading has checked that the two agree.
-    Continuous {
-        every: Millis,
-    },
+/// Checks each of a scenario's fields by itself.
+pub fn read_values<'a>(entries: &Entries<'a>) -> Result<Value<'a>> {
+    // First, because a later version's new fields would otherwise be blamed.
+    VERSION.read(&Field::ROOT, entries)?;
+    read_object(&Field::ROOT, entries, SCENARIO, None)
 }
 
 impl Settings {
-    pub fn partitions(&self) -> usize {
-        self.lag.len()
+    /// Adds the checks that join fields.
+    pub fn read(entries: &Entries) -> Result<Self> {
+        let (root, values) = (Field::ROOT, read_values(entries)?);
+        let time = TimeDomain::named(values.text("time"));
+        let window = Assigner::read(&root.child("window", ""), values.get("window"))?;
+        let trigger = read_trigger(&root, &values, time, Some(window))?;
+        if let Value::List(others) = values.get("compare") {
+            // Whether an entry also goes with the scenario's other settings shows when it is run.
+            for (index, other) in others.iter().enumerate() {
+                check_comparison(&root.child("compare", "").element(index, ""), other, time)?;
+            }
+        }
+        let (watermark, zone) = (values.get("watermark"), values.text("timeZone"));
+        let whole = |values: &Value, name| values.whole(name).unwrap_or_default();
+        Ok(Self {
+            time,
+            window,
+            watermark: WatermarkStrategy {
+                generator: Generator::named(watermark.text("type")),
+                delay: whole(watermark, "delay"),
+                interval: whole(watermark, "interval"),
+                emit: Emit::named(watermark.text("emit")),
+                idle_timeout: watermark.whole("idleTimeout"),
+            },
+            allowed_lateness: whole(&values, "allowedLateness"),
+            late_data: LateData::named(values.text("lateData")),
+            trigger,
+            purge: *values.get("trigger").get("purge") == Value::Boolean(true),
+            aggregate: Aggregate::named(values.text("aggregate")),
+            lag: read_lags(values.get("lag"), whole(&values, "partitions") as usize)?,
+            axis: Axis::named(values.text("axis")),
+            view: View::named(values.text("view")),
+            outputs: whole(&values, "outputs") as u8,
+            zone: Zone::parse(zone)
+                .ok_or_else(|| root.child("timeZone", &super::json::quote(zone)).error("error.zone"))?,
+        })
+    }
+
+    pub fn partitions(&self) -> impl Ids<PartitionId> + use<> {
+        ids(0..self.lag.len())
+    }
+
+    pub fn subtasks(&self) -> impl Ids<SubtaskId> + use<> {
+        ids(0..self.lag.len())
+    }
+
+    /// Each partition has a subtask of its own.
+    #[inline(always)]
+    pub fn subtask_of(&self, partition: PartitionId) -> SubtaskId {
+        SubtaskId::new(partition.index())
+    }
+
+    pub fn partitions_of(&self, subtask: SubtaskId) -> impl Iterator<Item = PartitionId> + use<> {
+        std::iter::once(PartitionId::new(subtask.index()))
+    }
+
+    /// Whether the operator has several inputs, and so takes their minimum.
+    pub fn is_parallel(&self) -> bool {
+        self.subtasks().len() > 1
+    }
+
+    #[inline(always)]
+    pub fn lag_of(&self, subtask: SubtaskId) -> Millis {
+        self.lag[subtask.index()]
+    }
+
+    pub fn longest_lag(&self) -> Millis {
+        self.lag.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The clock at which an item reaches the operator.
+    #[inline(always)]
+    pub fn arrives_at(&self, item: &Item) -> Millis {
+        item.at + self.lag_of(self.subtask_of(item.partition))
+    }
+
+    /// The time that the source sees on an event.
+    #[inline(always)]
+    pub fn source_timestamp(&self, event: &Item) -> Millis {
+        if self.time == TimeDomain::Ingestion { event.at } else { event.time }
+    }
+
+    /// The time by which windows are assigned to an event.
+    #[inline(always)]
+    pub fn timestamp(&self, event: &Item) -> Millis {
+        if self.time == TimeDomain::Processing {
+            self.arrives_at(event)
+        } else {
+            self.source_timestamp(event)
+        }
     }
 
     pub fn is_count(&self) -> bool {
-        matches!(self.window, Assigner::Count { .. })
+        self.window.is_count()
     }
 
     /// Whether windows wait for the watermark, so that an event can be late.
@@ -111,9 +164,9 @@ impl Settings {
         self.time != TimeDomain::Processing && !self.is_count()
     }
 
-    /// The allowed lateness that has an effect.
-    pub fn lateness(&self) -> Millis {
-        if self.uses_watermarks() { self.allowed_lateness } else { 0 }
+    /// Whether windows lie along the events' own times.
+    pub fn is_by_event_time(&self) -> bool {
+        self.time == TimeDomain::Event && !self.is_count()
     }
 
     /// The generator that has an effect.
@@ -125,16 +178,54 @@ impl Settings {
     pub fn fires_on_time(&self) -> bool {
         !self.is_count() && !matches!(self.trigger, Trigger::Count { .. })
     }
+
+    /// The allowed lateness that has an effect.
+    pub fn lateness(&self) -> Millis {
+        if self.uses_watermarks() { self.allowed_lateness } else { 0 }
+    }
 }
 
 impl WatermarkStrategy {
-    /// How far the watermark stays behind the timestamp (or the clock) that it follows.
+    /// What the generator subtracts from the timestamp (or the clock) that it follows: the delay, and 1 ms.
+    pub fn terms(&self) -> [Millis; 2] {
+        let extra = matches!(self.generator, Generator::Bounded | Generator::Monotonous);
+        [if self.generator.has_delay() { self.delay } else { 0 }, extra.into()]
+    }
+
     pub fn trails_by(&self) -> Millis {
-        match self.generator {
-            Generator::Bounded => self.delay + 1,
-            Generator::Monotonous => 1,
-            Generator::None => 0,
-            Generator::LegacyBounded | Generator::ClockLag | Generator::Punctuated => self.delay,
+        self.terms().iter().sum()
+    }
+}
+
+fn read_trigger(
+    object: &Field,
+    values: &Value,
+    time: TimeDomain,
+    window: Option<Assigner>,
+) -> Result<Trigger> {
+    let (field, trigger) = (object.child("trigger", ""), values.get("trigger"));
+    let is_allowed = *trigger == Value::Absent || !window.is_some_and(Assigner::is_count);
+    field.check(is_allowed, "error.trigger-count-window")?;
+    Trigger::read(&field, trigger, time)
+}
+
+fn check_comparison(entry: &Field, values: &Value, own_time: TimeDomain) -> Result<()> {
+    let given = |name| Some(values.get(name)).filter(|value| **value != Value::Absent);
+    let window =
+        given("window").map(|window| Assigner::read(&entry.child("window", ""), window)).transpose()?;
+    let time = given("time").map_or(own_time, |_| TimeDomain::named(values.text("time")));
+    read_trigger(entry, values, time, window).map(drop)
+}
+
+fn read_lags(lag: &Value, subtasks: usize) -> Result<Vec<Millis>> {
+    let millis = |value: &Value| if let Value::Whole(millis) = *value { millis } else { 0 };
+    match lag {
+        Value::List(lags) if lags.len() != subtasks => {
+            let problem =
+                Message::new("error.lag-count").with("found", lags.len()).with("partitions", subtasks);
+            Err(Field::ROOT.child("lag", "").fail(problem))
         }
+        Value::List(lags) => Ok(lags.iter().map(millis).collect()),
+        same => Ok(vec![millis(same); subtasks]),
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! A date library would be a large share of the player's download, so the calendar is here.
 
-use super::zone::Zone;
-
 pub type Millis = i64;
 
 pub const SECOND: Millis = 1000;
@@ -74,12 +72,21 @@ fn scaled(number: &str, unit: Millis) -> Parsed {
     limited(value(whole).saturating_mul(unit).saturating_add(part / denominator))
 }
 
+/// A time as text gives it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Time {
+    Instant(Millis),
+    /// What the clocks show, which a zone turns into an instant.
+    Local(Millis),
+}
+
 /// A duration since the epoch, a time of day on day 0, or ISO 8601.
-pub fn instant(text: &str, zone: &Zone) -> Parsed {
+pub fn parse(text: &str) -> Result<Time, TimeError> {
     let text = text.trim();
-    match time_of_day(text) {
-        Some(local) => Ok(zone.instant(local)),
-        None => iso(text, zone).map_or_else(|| duration(text), limited),
+    match time_of_day(text).map(Time::Local).or_else(|| iso(text)) {
+        Some(Time::Instant(millis)) => limited(millis).map(Time::Instant),
+        Some(local) => Ok(local),
+        None => duration(text).map(Time::Instant),
     }
 }
 
@@ -100,7 +107,7 @@ pub fn time_of_day(text: &str) -> Option<Millis> {
     (parts.next().is_none() && total <= DAY).then_some(total)
 }
 
-fn iso(text: &str, zone: &Zone) -> Option<Millis> {
+fn iso(text: &str) -> Option<Time> {
     let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, "00:00"));
     let mut parts = date.splitn(3, '-');
     let mut next = |width| digits(parts.next()?, width..=width);
@@ -110,7 +117,11 @@ fn iso(text: &str, zone: &Zone) -> Option<Millis> {
     }
     let (clock, suffix) = split_while(time, |c| c.is_ascii_digit() || matches!(c, ':' | '.' | ','));
     let local = date.days() * DAY + time_of_day(clock)?;
-    Some(if suffix.is_empty() { zone.instant(local) } else { local - utc_offset(suffix.trim_start())? })
+    Some(if suffix.is_empty() {
+        Time::Local(local)
+    } else {
+        Time::Instant(local - utc_offset(suffix.trim_start())?)
+    })
 }
 
 /// `"Z"`, `"+08:00"`, `"-0330"` or `"+8"`.

@@ -3,10 +3,12 @@
 
 use super::error::{Error, Result};
 use super::json;
-use super::notation::{self, EPOCH_FROM, Notation};
+use super::new_item::NewItem;
+use super::notation::{EPOCH_FROM, Notation, written_duration};
+use super::property::Kind;
 use super::time::{self, Millis, Parsed, TimeError};
 use crate::message::{Message, excerpt};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[rustfmt::skip]
 const UNIT_NAMES: &[(&str, &[&str])] = &[
@@ -18,14 +20,30 @@ const UNIT_NAMES: &[(&str, &[&str])] = &[
 ];
 
 /// One thing to send.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(tag = "kind", rename_all = "kebab-case")]
+#[serde(rename_all = "camelCase")]
 pub enum Command {
     Event { time: Millis, key: Option<String>, value: Option<f64>, partition: Option<u32>, marker: bool },
     Watermark { time: Millis, partition: Option<u32> },
     Wait { duration: Millis },
     End { partition: Option<u32> },
+}
+
+impl Command {
+    /// The item to send; `None` for a wait. `key` stands in where the line names none.
+    pub fn item(&self, key: &str) -> Option<NewItem> {
+        Some(match *self {
+            Self::Event { time, key: ref own, value, partition, marker } => NewItem::event(time)
+                .key(own.as_deref().unwrap_or(key))
+                .value(value)
+                .partition(partition)
+                .marker(marker),
+            Self::Watermark { time, partition } => NewItem::watermark(time).partition(partition),
+            Self::End { partition } => NewItem::end().partition(partition),
+            Self::Wait { .. } => return None,
+        })
+    }
 }
 
 /// Folds what a Chinese keyboard or our own labels produce into ASCII.
@@ -66,7 +84,7 @@ fn parse_time(text: &str, notation: &Notation) -> Parsed {
     let text = plain(text);
     match time::time_of_day(&text) {
         Some(since_midnight) => Ok(notation.on_usual_day(since_midnight)),
-        None => time::instant(&text, &notation.zone).or_else(|_| parse_duration(&text)),
+        None => notation.zone.read(&text).or_else(|_| parse_duration(&text)),
     }
 }
 
@@ -83,20 +101,26 @@ pub fn time(text: &str, notation: &Notation) -> Result<Millis> {
 }
 
 pub fn number(text: &str) -> Result<f64> {
-    let number = json::document(&plain(text)).ok().and_then(json::number);
+    let number = json::value(&plain(text)).ok().and_then(json::number);
     number.filter(|number| number.is_finite()).ok_or_else(|| problem("error.number", text))
 }
 
-/// A duration as a scenario file spells it.
-pub fn written_duration(millis: Millis) -> String {
-    notation::ascii(&notation::duration(millis))
+/// The JSON for what has been typed into a field of some kind. Limits are checked when that is read.
+pub fn written(kind: &Kind, text: &str) -> Result<String> {
+    Ok(match kind {
+        Kind::Duration(_) => json::quote(&written_duration(duration(text)?)),
+        Kind::Whole(_) | Kind::Number(_) => json::written_number(number(text)?),
+        Kind::Boolean => (text == "true").to_string(),
+        Kind::Either(plain, _) => written(plain, text)?,
+        _ => json::quote(text),
+    })
 }
 
 /// Reads the Send box. An error's path is the number of its line, from 1.
 pub fn commands(text: &str, notation: &Notation) -> Result<Vec<Command>> {
     let mut commands = Vec::new();
     for (index, text) in text.lines().enumerate().filter(|line| !line.1.trim().is_empty()) {
-        let numbered = |error: Error| Error::new((index + 1).to_string(), error.problem().clone());
+        let numbered = |error: Error| error.at((index + 1).to_string());
         commands.extend(Line::split(text, notation).and_then(|line| line.commands()).map_err(numbered)?);
     }
     Ok(commands)

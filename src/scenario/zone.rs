@@ -1,9 +1,6 @@
 //! Time zones: a fixed offset, or an IANA name that the platform looks up.
 
-use super::time::{self, DAY, Millis};
-
-/// The offset from UTC of a named zone at an instant; `None` for an unknown name.
-pub type Database = fn(&str, Millis) -> Option<Millis>;
+use super::time::{self, DAY, Millis, Parsed, Time};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Zone {
@@ -38,11 +35,19 @@ impl Zone {
         let holds = |offset| self.offset(local - offset) == offset;
         local - if before == after || holds(before) || !holds(after) { before } else { after }
     }
+
+    /// Reads a time as a scenario spells it.
+    pub fn read(&self, text: &str) -> Parsed {
+        match time::parse(text)? {
+            Time::Instant(instant) => Ok(instant),
+            Time::Local(local) => time::limited(self.instant(local)),
+        }
+    }
 }
 
-/// The web layer sets this to the browser's own database.
+/// A named zone's offset at an instant, or `None` for an unknown name. The web layer sets it to the browser's.
 #[cfg(target_arch = "wasm32")]
-pub static DATABASE: std::sync::OnceLock<Database> = std::sync::OnceLock::new();
+pub static DATABASE: std::sync::OnceLock<fn(&str, Millis) -> Option<Millis>> = std::sync::OnceLock::new();
 
 #[cfg(target_arch = "wasm32")]
 fn look_up(name: &str, instant: Millis) -> Option<Millis> {

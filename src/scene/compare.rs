@@ -1,14 +1,17 @@
 //! The Compare view: one arrival tape, and a timeline under it for each setting.
 
+use super::context::Context;
+use super::frame::{Frame, Request};
 use super::scale::Scale;
 use super::shape::*;
 use super::sheet::{Sheet, pen};
-use super::stage::Stage;
 use super::timeline::{draw_panel, name_width};
-use super::{Frame, Request, range, tape};
+use super::{range, tape};
+use crate::explain::comparison::Comparison;
+use crate::explain::sending::Probe;
+use crate::id::Id;
 use crate::message::Message;
-use crate::trace::Trace;
-use crate::trace::comparison::Comparison;
+use crate::query::Trace;
 
 /// Whether two runs measure their windows on the same axis.
 fn share_an_axis(a: &Trace, b: &Trace) -> bool {
@@ -27,33 +30,28 @@ pub fn draw(comparison: &Comparison, request: &Request, mut sheet: Sheet) -> Fra
         extents.fold(range::extent(trace), |a, b| (a.0.min(b.0), a.1.max(b.1)))
     };
     let shown = range::shown(traces[0], request, extent_of(traces[0]), right - left);
-    let first = Stage::new(traces[0], request, Scale::new(shown, left, right));
+    let first = Context::new(traces[0], request, Scale::new(shown, left, right));
     let departure = tape::draw(&first, &mut sheet);
 
     let mut panels = Vec::new();
     for (index, &trace) in traces.iter().enumerate() {
         let step = comparison.step_in(index, request.step);
-        let phase = if step == comparison.step_in(index, request.step.saturating_sub(1)) {
-            1.0
-        } else {
-            request.phase
-        };
-        let ghost = request
-            .ghost
-            .clone()
-            .map(|ghost| crate::trace::Probe { step: comparison.step_in(index, ghost.step), ..ghost });
+        let phase =
+            if step == comparison.step_in(index, request.step.previous()) { 1.0 } else { request.phase };
+        let ghost =
+            request.ghost.clone().map(|ghost| Probe { step: comparison.step_in(index, ghost.step), ..ghost });
         let selected = request.selected.filter(|target| usize::from(target.panel) == index);
-        let own = Request { step, phase, range: None, leaving: None, ghost, selected, ..request.clone() };
+        let own = Request { step, phase, range: None, transition: None, ghost, selected, ..request.clone() };
         let range = if share_an_axis(trace, traces[0]) {
             shown
         } else {
             range::shown(trace, &own, extent_of(trace), right - left)
         };
-        let stage = Stage { is_compact: true, ..Stage::new(trace, &own, Scale::new(range, left, right)) };
+        let cx = Context { is_compact: true, ..Context::new(trace, &own, Scale::new(range, left, right)) };
 
         sheet.panel = index as u8;
         write_heading(&mut sheet, index, &comparison.name(index));
-        let panel = draw_panel(&stage, &mut sheet, 0.0, departure);
+        let panel = draw_panel(&cx, &mut sheet, 0.0, departure);
         for &(_, area) in
             panel.boxes.iter().filter(|window| comparison.differs(index, window.0, request.step))
         {

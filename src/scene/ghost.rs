@@ -1,20 +1,20 @@
 //! Under the pointer: the event that a click would send, and what would become of it.
 
+use super::context::Context;
 use super::mark::{MARK_HEIGHT, fate_ink};
 use super::shape::*;
 use super::sheet::{Sheet, pen};
-use super::stage::Stage;
-use crate::engine::record::Fate;
+use crate::explain::names;
 use crate::message::Message;
-use crate::trace::Trace;
+use crate::record::Fate;
 
 /// A preview reruns the engine on every pointer move, which a large input cannot afford.
-const MAX_STEPS: u32 = 20_000;
+const MAX_STEPS: usize = 20_000;
 
 /// `place` is given the position on the windows' axis at which the event would land.
-pub fn draw(stage: &Stage, sheet: &mut Sheet, place: &dyn Fn(i64) -> Point) {
-    let (trace, Some(ghost)) = (stage.trace, &stage.request.ghost) else { return };
-    let preview = (trace.last_step() <= MAX_STEPS).then(|| trace.preview(ghost).ok()).flatten();
+pub fn draw(cx: &Context, sheet: &mut Sheet, place: &dyn Fn(i64) -> Point) {
+    let (trace, Some(ghost)) = (cx.trace, &cx.request.ghost) else { return };
+    let preview = (trace.record.steps.len() <= MAX_STEPS).then(|| ghost.preview(trace).ok()).flatten();
     let said = Message::new("picture.ghost").with("time", trace.times.time(ghost.time));
     let said = preview.map_or(said.clone(), |preview| {
         let code = match preview.firings {
@@ -22,12 +22,12 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet, place: &dyn Fn(i64) -> Point) {
             1 => "picture.ghost-fires",
             _ => "picture.ghost-fires-many",
         };
-        said.phrase("fate", Trace::name_fate(preview.fate)).with("count", preview.firings).coded(code)
+        said.phrase("fate", names::fate(preview.fate)).with("count", preview.firings).coded(code)
     });
     let ink =
         preview.map(|preview| preview.fate).filter(|&fate| fate != Fate::OnTime).map_or(Ink::Open, fate_ink);
     let Point { x, y } = place(preview.map_or(ghost.time, |preview| preview.position));
-    let x = x.min(stage.scale.right).max(stage.scale.left);
+    let x = x.min(cx.scale.right).max(cx.scale.left);
     sheet.on(Layer::Air, 1.0, |sheet| {
         sheet.dot(point(x, y), MARK_HEIGHT / 2.0, fill(Ink::Surface).edged(ink, 1.4).dashed());
         sheet.level(y, x - 4.0, x + 4.0, stroke(ink, 1.4));

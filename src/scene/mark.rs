@@ -1,9 +1,11 @@
-//! How an event looks. Each fate has a shape of its own, so colour is never the only cue.
+//! How events and windows look. Each fate has a shape of its own, so colour is never the only cue.
 
 use super::shape::*;
 use super::sheet::{Sheet, pen};
-use crate::engine::record::Fate;
-use crate::trace::Trace;
+use crate::explain::names;
+use crate::query::{Trace, WindowState};
+use crate::record::Fate;
+use crate::scenario::Item;
 
 pub const MARK_HEIGHT: f64 = 22.0;
 pub const DOT: f64 = 9.0;
@@ -20,9 +22,19 @@ pub fn fate_ink(fate: Fate) -> Ink {
     }
 }
 
+/// A window state's ink and fill.
+pub fn window_inks(state: WindowState) -> (Ink, Ink) {
+    match state {
+        WindowState::Open => (Ink::Open, Ink::OpenFill),
+        WindowState::Firing => (Ink::Fired, Ink::FiredFill),
+        WindowState::Kept => (Ink::Update, Ink::UpdateFill),
+        WindowState::Cleared => (Ink::Muted, Ink::Well),
+    }
+}
+
 /// An event's label is always its own time, wherever it lands.
-pub fn event_label(trace: &Trace, item: u32) -> String {
-    trace.times.short(trace.item(item).time)
+pub fn event_label(trace: &Trace, event: &Item) -> String {
+    trace.times.short(event.time)
 }
 
 pub fn mark_width(sheet: &Sheet, label: &str) -> f64 {
@@ -115,7 +127,7 @@ pub fn draw_legend(sheet: &mut Sheet, trace: &Trace, at: Point) {
     let fates = &trace.index().fates;
     let mut x = at.x;
     for fate in FATES.into_iter().filter(|fate| fates.len() > 1 && fates.contains(fate)) {
-        let name = sheet.say(&Trace::name_fate(fate));
+        let name = sheet.say(&names::fate(fate));
         let Some(label) = sheet.label(&name, point(x + 16.0, at.y), pen(Font::SMALL, Ink::Muted)) else {
             break;
         };

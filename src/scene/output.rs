@@ -1,10 +1,12 @@
 //! The output tape: results travel here from their windows.
 
-use super::stage::Stage;
+use super::context::Context;
+use crate::explain::Tone;
+use crate::explain::rows::{Row, rows};
+use crate::record::WindowId;
 use crate::scene::motion::{during, mix, staggered, throw};
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
-use crate::trace::{Row, Tone};
 
 pub const HEIGHT: f64 = 40.0;
 const GAP: f64 = 6.0;
@@ -16,10 +18,10 @@ struct Chip {
 }
 
 /// Adds the tape to the bottom of the sheet. `boxes` says where each window is.
-pub fn draw(stage: &Stage, sheet: &mut Sheet, boxes: &[(u32, Rect)]) {
+pub fn draw(cx: &Context, sheet: &mut Sheet, boxes: &[(WindowId, Rect)]) {
     let top = sheet.bounds.h;
     sheet.bounds.h += HEIGHT;
-    let strip = rect(stage.scale.left, top + 2.0, sheet.bounds.w - stage.scale.left, HEIGHT - 4.0);
+    let strip = rect(cx.scale.left, top + 2.0, sheet.bounds.w - cx.scale.left, HEIGHT - 4.0);
     let y = strip.centre().y;
     sheet.rect(strip, 10.0, fill(Ink::Well));
     sheet.label(
@@ -30,10 +32,10 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet, boxes: &[(u32, Rect)]) {
 
     let room = strip.w - 2.0 * GAP;
     let chips: Vec<Chip> =
-        stage.trace.rows(stage.step, 24).into_iter().map(|row| chip(sheet, row, room)).collect();
-    let fresh = chips.iter().filter(|chip| chip.row.step == stage.step).count();
+        rows(cx.trace, cx.step, 24).into_iter().map(|row| chip(sheet, row, room)).collect();
+    let fresh = chips.iter().filter(|chip| chip.row.step == cx.step).count();
     if chips.len() == fresh {
-        let fading = if fresh > 0 { 1.0 - during(stage.phase, 0.3, 0.6) } else { 1.0 };
+        let fading = if fresh > 0 { 1.0 - during(cx.phase, 0.3, 0.6) } else { 1.0 };
         let (hint, at) = (sheet.word("picture.no-output"), point(strip.x + 12.0, y));
         sheet.on(Layer::Back, fading, |sheet| sheet.label(&hint, at, pen(Font::PLAIN, Ink::Muted)));
     }
@@ -48,13 +50,13 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet, boxes: &[(u32, Rect)]) {
         scrolled
     };
     let (rest, first_fresh) = (scroll(&chips), chips.len() - fresh);
-    let scrolled = mix(scroll(&chips[..first_fresh]), rest, during(stage.phase, 0.1, 0.6));
+    let scrolled = mix(scroll(&chips[..first_fresh]), rest, during(cx.phase, 0.1, 0.6));
     let mut offset = 0.0;
     for (index, chip) in chips.iter().enumerate() {
         let place = |scrolled: f64| rect(strip.x + GAP + offset - scrolled, y - 12.0, chip.width, 24.0);
         let (stays, is_fresh) = (offset >= rest - 0.01, index >= first_fresh);
         let origin = boxes.iter().find(|window| Some(window.0) == chip.row.window).map(|window| window.1);
-        let t = if is_fresh { staggered(stage.phase, 0.12, 1.0, index - first_fresh, fresh) } else { 1.0 };
+        let t = if is_fresh { staggered(cx.phase, 0.12, 1.0, index - first_fresh, fresh) } else { 1.0 };
         match origin {
             Some(origin) if t < 1.0 => {
                 let from = point((origin.right() - chip.width / 2.0).max(chip.width / 2.0), origin.y + 12.0);
@@ -64,10 +66,10 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet, boxes: &[(u32, Rect)]) {
             }
             _ => {
                 let opacity = match (stays, is_fresh) {
-                    (true, true) => during(stage.phase, 0.8, 1.0).max(f64::from(u8::from(origin.is_some()))),
+                    (true, true) => during(cx.phase, 0.8, 1.0).max(f64::from(u8::from(origin.is_some()))),
                     (true, false) => 1.0,
                     (false, _) if is_fresh || offset < scroll(&chips[..first_fresh]) - 0.01 => 0.0,
-                    (false, _) => 1.0 - during(stage.phase, 0.1, 0.4),
+                    (false, _) => 1.0 - during(cx.phase, 0.1, 0.4),
                 };
                 sheet.brush.clip = Some(strip);
                 sheet.on(Layer::Marks, opacity, |sheet| {

@@ -1,20 +1,20 @@
 //! Chooses the part of the axis to show: the whole run if that is readable, else where the action is.
 
-use crate::engine::record::*;
-use crate::scenario::{Assigner, TimeDomain};
-use crate::scene::Request;
-use crate::scene::motion::{during, mix};
-use crate::trace::Trace;
+use super::frame::Request;
+use super::motion::{during, mix};
+use crate::id::Id;
+use crate::query::Trace;
+use crate::record::*;
+use crate::scenario::{Layout, Span, TimeDomain};
 
 type Range = (f64, f64);
 
 /// A length that has to stay readable, and the pixels that takes.
 fn readable(trace: &Trace) -> (f64, f64) {
-    match trace.settings().window {
-        Assigner::Tumbling { size, .. } => (size as f64, 68.0),
-        Assigner::Sliding { size, .. } => (size as f64, 110.0),
-        Assigner::Session { gap } => (gap as f64, 26.0),
-        Assigner::Count { size, .. } => (size as f64, (size as f64 * 28.0).min(240.0)),
+    match trace.settings().window.layout() {
+        Layout::Aligned(grid) => (grid.size as f64, if grid.slide == grid.size { 68.0 } else { 110.0 }),
+        Layout::Merging { gap } => (gap as f64, 26.0),
+        Layout::Counted(grid) => (grid.size as f64, (grid.size as f64 * 28.0).min(240.0)),
     }
 }
 
@@ -22,7 +22,7 @@ fn readable(trace: &Trace) -> (f64, f64) {
 pub fn extent(trace: &Trace) -> Range {
     let (settings, (length, _)) = (trace.settings(), readable(trace));
     if settings.is_count() {
-        let end = trace.index().extent.map_or(0.0, |extent| extent.1 as f64).max(2.0 * length).max(6.0);
+        let end = trace.index().extent.map_or(0.0, |extent| extent.end as f64).max(2.0 * length).max(6.0);
         return (-0.01 * end, 1.01 * end);
     }
     let finite = || {
@@ -35,11 +35,16 @@ pub fn extent(trace: &Trace) -> Range {
     };
     let marks = finite().take(300).chain(finite().rev().take(300)).filter(|_| settings.uses_watermarks());
     let (first_mark, last_mark) = (marks.clone().min(), marks.max());
-    let (start, end) = trace.index().extent.or(first_mark.zip(last_mark)).unwrap_or((0, 0));
+    let Span { start, end } =
+        trace.index().extent.unwrap_or(Span::new(first_mark.unwrap_or(0), last_mark.unwrap_or(0)));
     let (start, end) =
         (start as f64, (end.max(last_mark.unwrap_or(end)) as f64).max(start as f64 + 2.0 * length));
     let span = end - start;
-    let delay = if trace.follows_latest() { settings.watermark.trails_by() as f64 } else { 0.0 };
+    let delay = if trace.settings().generator().follows_latest() {
+        settings.watermark.trails_by() as f64
+    } else {
+        0.0
+    };
     let start = first_mark.map_or(start, |mark| (mark as f64).clamp(start - 0.1 * span, start));
     (start - 0.015 * span, end + delay.min(0.2 * span) + 0.04 * span)
 }
@@ -53,13 +58,15 @@ pub fn shown(trace: &Trace, request: &Request, extent: Range, width: f64) -> Ran
             return extent;
         }
         let page = |step| page(trace, step, extent, span * 0.8);
-        blend(page(request.step.saturating_sub(1)), page(request.step), during(request.phase, 0.0, 0.4))
+        blend(page(request.step.previous()), page(request.step), during(request.phase, 0.0, 0.4))
     });
-    request.leaving.map_or(target, |(from, to, t)| blend((from, to), target, during(t, 0.0, 1.0)))
+    request
+        .transition
+        .map_or(target, |transition| blend(transition.from, target, during(transition.progress, 0.0, 1.0)))
 }
 
 /// Keeps the newest events in view, and leaves them only for a step that happens elsewhere.
-fn page(trace: &Trace, step: u32, extent: Range, span: f64) -> Range {
+fn page(trace: &Trace, step: StepId, extent: Range, span: f64) -> Range {
     let around = |time: f64, share: f64| {
         // Moving in quarters leaves the picture still for most steps.
         let quarters = ((time - share * span - extent.0) / (span / 4.0)).round();
@@ -80,19 +87,15 @@ fn page(trace: &Trace, step: u32, extent: Range, span: f64) -> Range {
 }
 
 /// Where on the axis a step happens, or the last step before it that has a place.
-fn subject(trace: &Trace, step: u32) -> Option<i64> {
-    let place = |index: u32| match trace.step(index) {
-        Step { kind: StepKind::Arrive | StepKind::Merge, subject, .. } => Some(trace.position(subject)),
-        Step { kind: StepKind::Fire, subject, .. } => {
-            Some(trace.bounds(trace.firing(subject).window, index).1 - 1)
-        }
-        Step { kind: StepKind::Clear, .. } => Some(trace.window(trace.cleared_at(index)[0]).end - 1),
+fn subject(trace: &Trace, step: StepId) -> Option<i64> {
+    let place = |step| match trace.step(step).action {
+        Action::Arrive(element) | Action::Merge(element) => Some(trace.position(element)),
+        Action::Fire => Some(trace.bounds(trace.firings_at(step)[0].window, step).last()),
+        Action::Clear => Some(trace.window(trace.cleared_at(step)[0]).span.last()),
         _ => None,
     };
     let first =
-        || trace.items().iter().position(|item| item.is_event()).map(|item| trace.position(item as u32));
-    (step.saturating_sub(40)..=step)
-        .rev()
-        .find_map(place)
-        .or_else(|| first().filter(|_| trace.latest(step).is_none()))
+        || trace.items().ids().find(|&id| trace.item(id).is_event()).map(|event| trace.position(event));
+    let recent = step.back(40).until(step.next()).rev().find_map(place);
+    recent.or_else(|| first().filter(|_| trace.latest(step).is_none()))
 }

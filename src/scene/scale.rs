@@ -2,6 +2,7 @@
 
 use super::shape::*;
 use super::sheet::{Sheet, pen};
+use crate::scenario::Span;
 use crate::scenario::notation::{Notation, iso_date, round_counts, round_lengths, time_of_day};
 use crate::scenario::time::{DAY, MAX_TIME, Millis};
 
@@ -54,9 +55,9 @@ impl Scale {
         (self.from..=self.to).contains(&(time as f64))
     }
 
-    /// The whole numbers in view, as `start..end`.
-    pub fn visible(&self) -> (Millis, Millis) {
-        (self.from.ceil() as Millis, self.to.floor() as Millis + 1)
+    /// The whole numbers in view.
+    pub fn visible(&self) -> Span {
+        Span::new(self.from.ceil() as Millis, self.to.floor() as Millis + 1)
     }
 
     /// The shortest round length that takes at least `pixels`.
@@ -72,7 +73,7 @@ impl Scale {
     pub fn ticks(&self, notation: &Notation, pixels: f64) -> Vec<Tick> {
         let step = self.round_step(pixels);
         let major = round_lengths().find(|&length| length >= 3 * step && length % step == 0).unwrap_or(step);
-        let (start, end) = self.visible();
+        let Span { start, end } = self.visible();
         let offset = if notation.is_calendar() { notation.zone.offset(start) } else { 0 };
         let instant = |local| if notation.is_calendar() { notation.zone.instant(local) } else { local };
         let locals = ((start + offset).div_euclid(step)..=(end + offset).div_euclid(step) + 1)

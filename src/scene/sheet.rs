@@ -1,8 +1,15 @@
 //! Collects shapes, and places labels so that they neither collide nor clip.
 
+use super::frame::Hit;
 use super::shape::*;
-use super::{Hit, Target, Typesetter};
 use crate::message::Message;
+use crate::query::Subject;
+
+/// What a scene needs to know about text.
+pub trait Typesetter {
+    fn width(&self, text: &str, font: Font) -> f64;
+    fn template(&self, code: &str) -> Option<String>;
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Align {
@@ -213,11 +220,11 @@ impl<'a> Sheet<'a> {
         plate
     }
 
-    pub fn hit(&mut self, target: Target, rect: Rect, label: Message) {
+    pub fn hit(&mut self, subject: Subject, rect: Rect, label: Message) {
         let area = self.brush.clip.unwrap_or(self.bounds);
         let rect = rect.between(area.x, area.right());
         if rect.w > 0.0 && self.brush.layer != Layer::Air {
-            self.hits.push(Hit { target: Target { panel: self.panel, ..target }, rect, label });
+            self.hits.push(Hit { target: subject.in_panel(self.panel), rect, label });
         }
     }
 }

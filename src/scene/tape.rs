@@ -1,16 +1,17 @@
 //! The arrival tape: items in the order they are read, with the watermarks that they produce.
 
-use super::stage::Stage;
-use crate::engine::record::*;
+use super::context::Context;
+use super::mark::*;
+use super::motion::{during, mix};
+use super::shape::*;
+use super::sheet::{Sheet, pen};
+use crate::explain::names;
+use crate::id::Id;
 use crate::message::Message;
-use crate::scenario::ItemKind;
+use crate::query::{Subject, Trace};
+use crate::record::*;
 use crate::scenario::notation::duration;
-use crate::scene::TargetKind;
-use crate::scene::mark::*;
-use crate::scene::motion::{during, mix};
-use crate::scene::shape::*;
-use crate::scene::sheet::{Sheet, pen};
-use crate::trace::{Trace, prefix};
+use crate::scenario::{ItemId, ItemKind};
 
 const TOP: f64 = 20.0;
 const PADDING: f64 = 12.0;
@@ -18,13 +19,13 @@ const PADDING: f64 = 12.0;
 const NOW: f64 = 8.0;
 
 fn height(trace: &Trace) -> f64 {
-    TOP + if trace.settings().partitions() > 1 { 52.0 } else { 42.0 }
+    TOP + if trace.settings().is_parallel() { 52.0 } else { 42.0 }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Entry {
-    Item(u32),
-    Signal(u32),
+    Item(ItemId),
+    Signal(SignalId),
 }
 
 struct Placed {
@@ -35,7 +36,7 @@ struct Placed {
 }
 
 /// The entries around "now" at one step, and where "now" is.
-fn lay_out(trace: &Trace, sheet: &Sheet, step: u32) -> (Vec<Placed>, f64) {
+fn lay_out(trace: &Trace, sheet: &Sheet, step: StepId) -> (Vec<Placed>, f64) {
     let room = sheet.bounds.w - 2.0 * PADDING;
     let gap = if room < 500.0 { 7.0 } else { 10.0 };
     let measure = |entries: &mut dyn Iterator<Item = Entry>| {
@@ -52,7 +53,7 @@ fn lay_out(trace: &Trace, sheet: &Sheet, step: u32) -> (Vec<Placed>, f64) {
     };
     let (mut past, behind) = measure(&mut past(trace, step));
     let (mut future, ahead) =
-        measure(&mut (trace.items_read(step)..trace.items().len() as u32).map(Entry::Item));
+        measure(&mut trace.next_item(step).until(trace.items().next_id()).map(Entry::Item));
     let now = PADDING + behind.min((room - NOW - ahead + gap).max(0.66 * room));
     past.iter_mut().for_each(|placed| placed.x = now - gap - placed.x - placed.width);
     future.iter_mut().for_each(|placed| placed.x += now + NOW);
@@ -63,19 +64,17 @@ fn lay_out(trace: &Trace, sheet: &Sheet, step: u32) -> (Vec<Placed>, f64) {
 }
 
 /// What has been read or sent, newest first.
-fn past(trace: &Trace, step: u32) -> impl Iterator<Item = Entry> {
-    let mut items = trace.items_read(step);
-    let mut signals =
-        prefix(&trace.record.signals, |signal| signal.sent <= step && trace.settings().uses_watermarks())
-            .len() as u32;
+fn past(trace: &Trace, step: StepId) -> impl Iterator<Item = Entry> {
+    let sent =
+        trace.record.signals.first_unless(|signal| signal.sent <= step && trace.settings().uses_watermarks());
+    let mut signals = SignalId::default().until(sent).rev().peekable();
+    let mut items = ItemId::default().until(trace.next_item(step)).rev().peekable();
     let entries = std::iter::from_fn(move || {
-        let read = items.checked_sub(1).map(|item| trace.record.read[item as usize]);
-        if signals > 0 && Some(trace.signal(signals - 1).sent) >= read {
-            signals -= 1;
-            return Some(Entry::Signal(signals));
-        }
-        items = items.checked_sub(1)?;
-        Some(Entry::Item(items))
+        let read = items.peek().map(|&item| trace.record.read[item]);
+        signals
+            .next_if(|&id| Some(trace.signal(id).sent) >= read)
+            .map(Entry::Signal)
+            .or_else(|| items.next().map(Entry::Item))
     });
     // An end or a watermark placed by hand is on the tape already, as an item.
     entries.filter(|entry| !matches!(*entry, Entry::Signal(id) if matches!(trace.signal(id).kind, SignalKind::Placed | SignalKind::End)))
@@ -84,32 +83,32 @@ fn past(trace: &Trace, step: u32) -> impl Iterator<Item = Entry> {
 fn text(trace: &Trace, sheet: &Sheet, entry: Entry) -> String {
     let index = match entry {
         Entry::Signal(id) if trace.signal(id).kind == SignalKind::Idle => return sheet.word("picture.idle"),
-        Entry::Signal(id) => return trace.axis().short(trace.signal(id).watermark),
+        Entry::Signal(id) => return trace.axis.short(trace.signal(id).watermark),
         Entry::Item(index) => index,
     };
     let item = trace.item(index);
     match item.kind {
-        ItemKind::Event => event_label(trace, index),
-        ItemKind::Watermark => trace.axis().short(item.time),
+        ItemKind::Event { .. } => event_label(trace, item),
+        ItemKind::Watermark => trace.axis.short(item.time),
         ItemKind::End | ItemKind::EndAll => sheet.word("picture.end"),
         ItemKind::Wait => {
-            let waited = item.at - trace.item(index.saturating_sub(1)).at;
+            let waited = item.at - trace.item(index.previous()).at;
             sheet.say(&Message::new("picture.wait").with("length", duration(waited)))
         }
     }
 }
 
 /// Draws the tape, and returns the point that an arriving event sets off from.
-pub fn draw(stage: &Stage, sheet: &mut Sheet) -> Point {
-    let trace = stage.trace;
+pub fn draw(cx: &Context, sheet: &mut Sheet) -> Point {
+    let trace = cx.trace;
     let strip = rect(0.0, TOP, sheet.bounds.w, height(trace) - TOP);
     let y = TOP + 21.0;
     sheet.bounds.h = strip.bottom();
     sheet.rect(strip, 21.0, fill(Ink::Well));
 
-    let t = during(stage.phase, 0.0, 0.45);
-    let (entries, now) = lay_out(trace, sheet, stage.step);
-    let (earlier, then) = if t < 1.0 { lay_out(trace, sheet, stage.previous()) } else { (Vec::new(), now) };
+    let t = during(cx.phase, 0.0, 0.45);
+    let (entries, now) = lay_out(trace, sheet, cx.step);
+    let (earlier, then) = if t < 1.0 { lay_out(trace, sheet, cx.previous()) } else { (Vec::new(), now) };
     let find =
         |list: &'_ [Placed], entry| list.iter().find(|placed| placed.entry == entry).map(|placed| placed.x);
     let shift =
@@ -121,15 +120,15 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet) -> Point {
         let before = find(&earlier, placed.entry);
         let x = mix(before.unwrap_or(placed.x + shift), placed.x, t);
         let area = rect(x, y - MARK_HEIGHT / 2.0, placed.width, MARK_HEIGHT);
-        let opacity = if before.is_some() { 1.0 } else { during(stage.phase, 0.15, 0.45) };
-        sheet.on(Layer::Marks, opacity, |sheet| draw_entry(stage, sheet, placed, area));
-        if stage.arriving().map(Entry::Item) == Some(placed.entry) {
+        let opacity = if before.is_some() { 1.0 } else { during(cx.phase, 0.15, 0.45) };
+        sheet.on(Layer::Marks, opacity, |sheet| draw_entry(cx, sheet, placed, area));
+        if cx.arriving().map(|element| Entry::Item(trace.event_of(element))) == Some(placed.entry) {
             departure.x = before.unwrap_or(placed.x) + placed.width / 2.0;
         }
     }
     for placed in earlier.iter().filter(|placed| find(&entries, placed.entry).is_none()) {
         let area = rect(placed.x - shift * t, y - MARK_HEIGHT / 2.0, placed.width, MARK_HEIGHT);
-        sheet.on(Layer::Marks, 1.0 - t, |sheet| draw_entry(stage, sheet, placed, area));
+        sheet.on(Layer::Marks, 1.0 - t, |sheet| draw_entry(cx, sheet, placed, area));
     }
     sheet.brush.clip = None;
 
@@ -137,27 +136,24 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet) -> Point {
     sheet.on(Layer::Lines, 1.0, |sheet| {
         sheet.upright(x, TOP - 3.0, strip.bottom() + 3.0, stroke(Ink::Text, 2.0))
     });
-    write_heading(stage, sheet, x);
+    write_heading(cx, sheet, x);
     departure
 }
 
 /// "now" gives way to the heading, which would otherwise blink as it passes.
-fn write_heading(stage: &Stage, sheet: &mut Sheet, now: f64) {
+fn write_heading(cx: &Context, sheet: &mut Sheet, now: f64) {
     let Some(heading) = sheet.label(&sheet.word("picture.tape"), point(1.0, 8.0), pen(Font::BOLD, Ink::Text))
     else {
         return;
     };
-    let hint = if stage.trace.settings().uses_watermarks() {
-        "picture.tape-hint"
-    } else {
-        "picture.tape-hint-events"
-    };
+    let hint =
+        if cx.trace.settings().uses_watermarks() { "picture.tape-hint" } else { "picture.tape-hint-events" };
     sheet.label(&sheet.word(hint), point(heading.right() + 12.0, 8.0), pen(Font::PLAIN, Ink::Muted));
     sheet.label(&sheet.word("picture.now"), point(now, 8.0), pen(Font::BOLD, Ink::Text).centred());
 }
 
-fn draw_entry(stage: &Stage, sheet: &mut Sheet, placed: &Placed, area: Rect) {
-    let (trace, tag) = (stage.trace, area.grown(0.0, -2.0));
+fn draw_entry(cx: &Context, sheet: &mut Sheet, placed: &Placed, area: Rect) {
+    let (trace, tag) = (cx.trace, area.grown(0.0, -2.0));
     let in_flight = fill(Ink::Surface).edged(Ink::Watermark, 1.0);
     let partition = match placed.entry {
         Entry::Signal(id) => {
@@ -171,21 +167,23 @@ fn draw_entry(stage: &Stage, sheet: &mut Sheet, placed: &Placed, area: Rect) {
                 sheet,
                 tag,
                 &placed.text,
-                if signal.received <= stage.step { fill(background) } else { in_flight },
+                if signal.received <= cx.step { fill(background) } else { in_flight },
                 ink,
             );
-            sheet.hit(TargetKind::Signal.of(id), area.grown(1.0, 1.0), trace.describe_signal(id));
-            Some(signal.partition)
+            sheet.hit(Subject::Signal(id), area.grown(1.0, 1.0), names::signal(trace, id));
+            Some(signal.subtask.index())
         }
         Entry::Item(index) => {
             let (item, arrival) = (trace.item(index), trace.arrival(index));
-            let is_read = index < trace.items_read(stage.step);
+            let is_read = index < trace.next_item(cx.step);
             match item.kind {
-                ItemKind::Event if is_read && arrival.step > stage.settled() => {
+                ItemKind::Event { .. } if is_read && arrival.step > cx.settled() => {
                     sheet.pill(area, fill(Ink::Surface).edged(Ink::Text, 1.4));
                     sheet.write(&placed.text, area.centre(), pen(Font::SMALL_BOLD, Ink::Text).centred());
                 }
-                ItemKind::Event => draw_mark(sheet, area, is_read.then_some(arrival.fate), &placed.text),
+                ItemKind::Event { .. } => {
+                    draw_mark(sheet, area, is_read.then_some(arrival.fate), &placed.text)
+                }
                 _ if !is_read => draw_tag(
                     sheet,
                     tag,
@@ -196,18 +194,14 @@ fn draw_entry(stage: &Stage, sheet: &mut Sheet, placed: &Placed, area: Rect) {
                 ItemKind::Wait => draw_tag(sheet, tag, &placed.text, fill(Ink::Line), Ink::Text),
                 _ => draw_tag(sheet, tag, &placed.text, fill(Ink::Watermark), Ink::Surface),
             }
-            if item.marker {
+            if item.has_marker() {
                 draw_marker(sheet, area);
             }
-            sheet.hit(
-                TargetKind::Item.of(index),
-                area.grown(1.0, 1.0),
-                trace.describe_item(index, stage.step),
-            );
-            Some(item.partition).filter(|_| !matches!(item.kind, ItemKind::Wait | ItemKind::EndAll))
+            sheet.hit(Subject::Item(index), area.grown(1.0, 1.0), names::item(trace, index, cx.step));
+            item.has_partition().then_some(item.partition.index())
         }
     };
-    if let Some(partition) = partition.filter(|_| trace.settings().partitions() > 1) {
+    if let Some(partition) = partition.filter(|_| trace.settings().is_parallel()) {
         sheet.label(
             &format!("P{partition}"),
             point(area.centre().x, area.bottom() + 10.0),

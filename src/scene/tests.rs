@@ -1,17 +1,17 @@
 use super::shape::*;
 use super::*;
+use crate::id::Id;
+use crate::query::Subject;
+use crate::record::StepId;
 use crate::testing::generate::{config, scenario};
-use crate::testing::{Locale, case, trace_of};
+use crate::testing::{LOCALES, Locale, case, trace_of, tumbling};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::json;
-use std::sync::LazyLock;
-
-static LOCALES: LazyLock<[Locale; 2]> = LazyLock::new(|| ["en", "zh"].map(Locale::load));
 
 impl Typesetter for Locale {
     fn width(&self, text: &str, font: Font) -> f64 {
-        crate::export::svg::estimate_width(text, font)
+        svg::estimate_width(text, font)
     }
 
     fn template(&self, code: &str) -> Option<String> {
@@ -19,8 +19,8 @@ impl Typesetter for Locale {
     }
 }
 
-fn request(step: u32, phase: f64, width: f64) -> Request {
-    Request { step, phase, width, room: 520.0, ..Request::default() }
+fn request(step: usize, phase: f64, width: f64) -> Request {
+    Request { step: StepId::new(step), phase, width, room: 520.0, ..Request::default() }
 }
 
 /// The Compare view gets two other settings to show.
@@ -46,8 +46,8 @@ fn find(frame: &Frame, wanted: &str) -> Vec<Rect> {
     texts(frame).into_iter().filter(|text| text.0 == wanted).map(|text| text.1).collect()
 }
 
-fn hit(frame: &Frame, target: Target) -> Rect {
-    frame.hits.iter().find(|hit| hit.target == target).unwrap().rect
+fn hit(frame: &Frame, subject: Subject) -> Rect {
+    frame.hits.iter().find(|hit| hit.target == subject.into()).unwrap().rect
 }
 
 fn check_labels(frame: &Frame, width: f64) -> Result<(), TestCaseError> {
@@ -80,7 +80,7 @@ proptest! {
         let mut scenario = scenario;
         scenario["outputs"] = outputs.into();
         let trace = trace_of(&scenario);
-        let request = Request { view, ..request(index.index(trace.last_step() as usize + 1) as u32, 1.0, width) };
+        let request = Request { view, ..request(index.index(trace.record.steps.len()), 1.0, width) };
         let (from, to) = frame_of(&trace, &request, &LOCALES[language]).range;
         let zoomed = Request { range: Some((to - (to - from) * zoom * 0.9, to - (to - from) * 0.1)).filter(|_| zoom != 1.0), ..request };
         let frame = frame_of(&trace, &zoomed, &LOCALES[language]);
@@ -92,7 +92,7 @@ proptest! {
     fn the_height_holds_still_and_every_shape_is_finite(scenario in scenario(), index: Index, phase in 0.0..1.0, view in select(VIEWS)) {
         let request = |step, phase, width| Request { view, ..request(step, phase, width) };
         let trace = trace_of(&scenario);
-        let frame = frame_of(&trace, &request(index.index(trace.last_step() as usize + 1) as u32, phase, 770.0), &LOCALES[0]);
+        let frame = frame_of(&trace, &request(index.index(trace.record.steps.len()), phase, 770.0), &LOCALES[0]);
         let shapes = format!("{:?}", frame.shapes);
         prop_assert!(!shapes.contains("NaN") && !shapes.contains("inf"));
         if frame.shown_lanes == frame.total_lanes {
@@ -131,9 +131,9 @@ fn twelve_windows_are_all_readable_even_on_a_phone() {
 fn an_event_on_a_boundary_lies_wholly_in_the_later_window() {
     let frame =
         frame_of(&trace_of(&case("0900-belongs-to-the-next-window")), &request(3, 1.0, 770.0), &LOCALES[0]);
-    let later = hit(&frame, TargetKind::Window.of(1));
-    assert!(hit(&frame, TargetKind::Event.of(1)).x > later.x);
-    assert!(hit(&frame, TargetKind::Event.of(0)).right() < later.x);
+    let later = hit(&frame, Subject::Window(Id::new(1)));
+    assert!(hit(&frame, Subject::Event(Id::new(1))).x > later.x);
+    assert!(hit(&frame, Subject::Event(Id::new(0))).right() < later.x);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_large_run_is_drawn_with_few_shapes() {
         .map(|index| json!({"at": index, "time": index - index % 7 * 400, "key": format!("k{}", index % 20)}))
         .collect();
     let trace = trace_of(&json!({"window": {"type": "sliding", "size": 200, "slide": 50}, "input": input}));
-    let request = request(trace.last_step(), 1.0, 770.0);
+    let request = request(trace.last_step().index(), 1.0, 770.0);
     let following = frame_of(&trace, &request, &LOCALES[0]);
     let whole = frame_of(&trace, &Request { range: Some(following.extent), ..request }, &LOCALES[0]);
     for frame in [following, whole] {
@@ -207,7 +207,43 @@ fn long_keys_keep_the_ends_that_tell_them_apart() {
 fn a_selected_event_brings_its_lane_into_view() {
     let input: Vec<_> = (0..30).map(|key| json!({"time": 1, "key": format!("k{key}")})).collect();
     let trace = trace_of(&json!({"window": {"type": "tumbling", "size": 9}, "input": input}));
-    let request =
-        Request { selected: Some(TargetKind::Event.of(12)), ..request(trace.last_step(), 1.0, 770.0) };
+    let request = Request {
+        selected: Some(Subject::Event(Id::new(12)).into()),
+        ..request(trace.last_step().index(), 1.0, 770.0)
+    };
     assert_eq!(find(&frame_of(&trace, &request, &LOCALES[0]), "k12").len(), 1);
+}
+
+/// What each window in the last frame of a view is called.
+fn window_names(trace: &Trace, view: View) -> (Frame, Vec<String>) {
+    let frame = frame_of(trace, &Request { view, ..request(usize::MAX, 1.0, 770.0) }, &LOCALES[0]);
+    let windows =
+        frame.hits.iter().filter(|hit| matches!(trace.subject(hit.target), Some(Subject::Window(_))));
+    let names = windows.map(|hit| LOCALES[0].say(&hit.label)).collect();
+    (frame, names)
+}
+
+#[test]
+fn the_pipeline_counts_every_window_held_and_shows_the_one_due_first() {
+    let input = Vec::from_iter((0..3000).map(|key| json!({"time": key * 1000, "key": format!("k{key}")})));
+    let trace = trace_of(&tumbling(json!({"watermark": {"delay": "1h"}, "input": input})));
+    let (frame, names) = window_names(&trace, View::Pipeline);
+    let heading = LOCALES[0].template("pipeline.windows").replace("{count}", "3000");
+    assert_eq!(find(&frame, &heading).len(), 1);
+    assert!(names[0].starts_with("k0"), "{names:?}");
+}
+
+#[test]
+fn a_window_has_one_state_in_every_view() {
+    let input = json!([{"time": "1s"}, {"time": "2s"}, {"time": "7s"}]);
+    let trace = trace_of(&tumbling(
+        json!({"trigger": {"type": "count", "count": 2}, "allowedLateness": "20s", "input": input}),
+    ));
+    for view in [View::Timeline, View::Pipeline] {
+        let name = window_names(&trace, view).1.remove(0);
+        assert!(
+            name.contains("[0, 5)") && name.contains(&LOCALES[0].template("window.open")),
+            "{view:?}: {name}"
+        );
+    }
 }

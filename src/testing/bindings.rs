@@ -1,25 +1,27 @@
 //! Keeps `www/runtime/generated.ts` equal to the Rust types that cross into JavaScript.
 
-use crate::export::flink::{Caveat, Snippet};
-use crate::import;
+use crate::explain::caption::Caption;
+use crate::explain::comparison::{Difference, Differences};
+use crate::explain::fix::remedy::{Fix, Remedy};
+use crate::explain::listing::{Entry, Listing};
+use crate::explain::rows::{Mark, Row};
+use crate::explain::sending::{Probe, Sending};
+use crate::explain::suggest::{Suggestion, Timeliness};
+use crate::explain::why::{Explanation, Question};
+use crate::explain::{Tone, presets::Presets, traps::Trap};
 use crate::message::{Arg, Message};
+use crate::query::{Target, TargetKind, moment::Moment};
+use crate::record::StepId;
 use crate::scenario::typed::Command;
 use crate::scenario::*;
 use crate::scene::shape::{Ink, Rect};
-use crate::scene::{Frame, Hit, Request, Target, TargetKind};
-use crate::trace::caption::{Caption, Tone};
-use crate::trace::comparison::{Difference, Differences};
-use crate::trace::listing::{Entry, Listing};
-use crate::trace::moment::Moment;
-use crate::trace::output::{Mark, Row};
-use crate::trace::trim::{Tally, Trim};
-use crate::trace::what_if::{Probe, Suggestion, Wish};
-use crate::tune::{Answer, Bin, Disorder, LateEvent, Loser, Losses, Point, Tuning};
-use crate::why::traps::Trap;
-use crate::why::{
-    Explanation, Question,
-    fix::{Action, Fix, Sent},
-};
+use crate::scene::{Frame, Hit, RangeTransition, Request};
+use crate::studio::flink::{Caveat, Snippet};
+use crate::studio::import;
+use crate::studio::trim::{Tally, Trim};
+use crate::studio::tune::losses::{LateEvent, Loser, Losses};
+use crate::studio::tune::{Answer, Bin, Disorder, Point, Tuning};
+use crate::web::boundary::Refusal;
 use ts_rs::TS;
 
 macro_rules! declarations {
@@ -28,67 +30,17 @@ macro_rules! declarations {
 
 #[test]
 fn typescript_types_are_current() {
+    #[rustfmt::skip]
     let declarations = declarations![
-        Message,
-        Arg,
-        Settings,
-        TimeDomain,
-        Assigner,
-        WatermarkStrategy,
-        Generator,
-        Emit,
-        LateData,
-        Trigger,
-        Aggregate,
-        Axis,
-        View,
-        Command,
-        Caption,
-        Tone,
-        Tuning,
-        Disorder,
-        Bin,
-        Point,
-        Answer,
-        Losses,
-        Loser,
-        LateEvent,
-        Moment,
-        Mark,
-        Row,
-        Probe,
-        Suggestion,
-        Wish,
-        Tally,
-        Trim,
-        Snippet,
-        Caveat,
-        Request,
-        Frame,
-        Hit,
-        Target,
-        TargetKind,
-        Rect,
-        Ink,
-        Difference,
-        Differences,
-        Entry,
-        Listing,
-        Trap,
-        Action,
-        Explanation,
-        Fix,
-        Question,
-        Sent,
-        import::report::Options,
-        import::report::Problem,
-        import::report::Report,
-        import::report::Row,
-        import::Roles,
-        import::Unit,
-        import::DateOrder,
+        Message, Arg, Settings, TimeDomain, Assigner, WatermarkStrategy, Generator, Emit, LateData, Trigger,
+        Aggregate, Axis, View, Command, Caption, Tone, Tuning, Disorder, Bin, Point, Answer, Losses, Loser,
+        LateEvent, Moment, Mark, Row, Probe, Suggestion, Timeliness, Tally, Trim, Snippet, Caveat, Request,
+        Frame, Hit, Target, TargetKind, Rect, Ink, Difference, Differences, Entry, Listing, Trap, Remedy,
+        Explanation, Fix, Question, Edit, Sending, Presets, RangeTransition, Refusal, StepId, ItemId,
+        PartitionId, import::report::Options, import::report::Problem, import::report::Report,
+        import::report::Row, import::Roles, import::Unit, import::DateOrder,
     ];
-    let header = "// Generated from the Rust types. To refresh: UPDATE=1 cargo test typescript_types\n";
+    let header = "// Generated from the Rust types. To refresh: UPDATE=1 cargo test\n";
     // Every i64 that crosses is within 2^53, and arrives as a number.
     let body: String =
         declarations.iter().map(|text| format!("\nexport {}\n", text.replace("bigint", "number"))).collect();

@@ -1,19 +1,67 @@
 //! Tests that span modules, and what they share.
 
+#[cfg(feature = "studio")]
 mod bindings;
+mod edits;
 pub mod generate;
-mod json;
+mod overlap;
 mod properties;
 mod reading;
 mod wording;
 
+use crate::id::{Id, Ids};
 use crate::message::Message;
-use crate::scenario::Scenario;
-use crate::trace::Trace;
-use serde_json::{Map, Value};
+use crate::query::Trace;
+use crate::record::StepId;
+use crate::scenario::{Edit, Scenario, edit};
+use proptest::sample::Index;
+use serde_json::{Map, Value, json};
+use std::sync::LazyLock;
 
 pub fn trace_of(scenario: &Value) -> Trace {
     Trace::run(Scenario::from_json(&scenario.to_string()).unwrap()).unwrap()
+}
+
+pub fn steps(trace: &Trace) -> impl Ids<StepId> + use<> {
+    trace.record.steps.ids()
+}
+
+pub fn some_step(trace: &Trace, index: Index) -> StepId {
+    StepId::new(index.index(trace.record.steps.len()))
+}
+
+/// A tumbling window of 5 s with events at 1 s and 6 s, unless `more` says otherwise.
+pub fn tumbling(more: Value) -> Value {
+    let mut scenario =
+        json!({"window": {"type": "tumbling", "size": "5s"}, "input": [{"time": "1s"}, {"time": "6s"}]});
+    scenario.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    scenario
+}
+
+/// Applies edits to a scenario's text through their patch, as the page does.
+pub fn patched(scenario: &Value, edits: &[Edit]) -> crate::Result<Value> {
+    fn set(object: &mut Value, changes: &Value) {
+        let object = object.as_object_mut().unwrap();
+        object.extend(changes.as_object().unwrap().clone());
+        object.retain(|_, value| !value.is_null());
+    }
+    let edited = edit::apply(&Scenario::from_json(&scenario.to_string())?, edits)?;
+    let mut patched = scenario.clone();
+    set(&mut patched, &serde_json::from_str(&edited.settings_patch().to_string()).unwrap());
+    if let Some(pieces) = edited.input_patch(0..usize::MAX) {
+        let old = |index: u64| scenario["input"][index as usize].clone();
+        let items = |piece: Value| match piece["keep"].as_u64() {
+            Some(first) => (first..first + piece["count"].as_u64().unwrap()).map(old).collect(),
+            None => {
+                let mut item = piece["item"].as_u64().map_or(piece["item"].clone(), old);
+                set(&mut item, &piece["set"]);
+                vec![item]
+            }
+        };
+        patched["input"] =
+            serde_json::from_str::<Vec<Value>>(&pieces).unwrap().into_iter().flat_map(items).collect();
+    }
+    Ok(patched)
 }
 
 /// The scenario of a case in `tests/cases/rules.jsonl`.
@@ -26,17 +74,18 @@ pub fn case(name: &str) -> Value {
 
 pub struct Locale(pub Map<String, Value>);
 
+/// English and Chinese.
+pub static LOCALES: LazyLock<[Locale; 2]> = LazyLock::new(|| ["en", "zh"].map(Locale::load));
+
 impl Locale {
-    /// Every template of a language.
-    pub fn load(language: &str) -> Self {
-        let mut templates = Map::new();
-        for part in ["player", "studio", "errors"] {
-            let path = format!("{}/www/locales/{part}.{language}.json", env!("CARGO_MANIFEST_DIR"));
-            if let Ok(text) = std::fs::read_to_string(path) {
-                templates.extend(serde_json::from_str::<Map<String, Value>>(&text).unwrap());
-            }
-        }
-        Self(templates)
+    fn load(language: &str) -> Self {
+        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/locales")).unwrap();
+        let paths = files.map(|file| file.unwrap().path());
+        let own = paths.filter(|path| path.to_string_lossy().ends_with(&format!(".{language}.json")));
+        Self(
+            own.flat_map(|path| serde_json::from_slice::<Map<_, _>>(&std::fs::read(path).unwrap()).unwrap())
+                .collect(),
+        )
     }
 
     pub fn template(&self, code: &str) -> String {

@@ -1,35 +1,35 @@
 //! What must hold for every scenario.
 
 use super::generate::{config, scenario};
-use super::trace_of;
-use crate::engine::record::*;
-use crate::engine::{Engine, fate_in};
-use crate::scenario::Scenario;
+use super::{some_step, steps, trace_of, tumbling};
+use crate::engine::Engine;
+use crate::explain::suggest::{self, Suggestion, Timeliness};
+use crate::explain::{caption, names, sending};
+use crate::id::Id;
+use crate::query::{Output, Trace};
+use crate::record::*;
 use crate::scenario::typed::commands;
-use crate::trace::what_if::{Suggestion, Wish};
-use crate::trace::{Output, Trace};
+use crate::scenario::{PartitionId, Scenario};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::test_runner::TestRunner;
 use serde_json::json;
+use std::cell::Cell;
 
-fn some_step(trace: &Trace, index: Index) -> u32 {
-    index.index(trace.last_step() as usize + 1) as u32
-}
-
-fn arrived(trace: &Trace) -> impl Iterator<Item = u32> {
-    (0..trace.items().len() as u32).filter(|&item| trace.arrival(item).step != NEVER)
+fn arrived(trace: &Trace) -> impl Iterator<Item = ElementId> {
+    trace.stage().arrivals.ids().filter(|&element| trace.arrival(element) != Arrival::NEVER)
 }
 
 /// All that a reader can be shown of a step, apart from what is still to come.
-fn state(trace: &Trace, step: u32) -> String {
+fn state(trace: &Trace, step: StepId) -> String {
     let window = |id| (trace.window(id).key, trace.bounds(id, step), trace.members(id, step));
     let windows: Vec<_> = trace
         .open_windows(step)
         .map(window)
-        .map(|(key, bounds, members)| (&trace.keys()[key as usize], bounds, members))
+        .map(|(key, bounds, members)| (&trace.keys()[key], bounds, members))
         .collect();
-    let inputs: Vec<_> = trace.partitions().map(|partition| trace.input(partition, step)).collect();
-    format!("{:?} {windows:?} {inputs:?} {:?}", trace.step(step), trace.results(0..=step))
+    let inputs: Vec<_> = trace.settings().subtasks().map(|subtask| trace.input(subtask, step)).collect();
+    format!("{:?} {windows:?} {inputs:?} {:?}", trace.step(step), trace.results(StepId::START..=step))
 }
 
 proptest! {
@@ -38,34 +38,57 @@ proptest! {
     #[test]
     fn the_watermark_and_the_clock_never_go_back(scenario in scenario()) {
         let trace = trace_of(&scenario);
-        prop_assert!(trace.record.advances.is_sorted_by(|a, b| a.watermark < b.watermark));
+        prop_assert!(trace.stage().advances.is_sorted_by(|a, b| a.watermark < b.watermark));
         prop_assert!(trace.record.steps.is_sorted_by_key(|step| (step.at, step.phase)));
     }
 
     #[test]
     fn an_event_has_one_fate_in_each_window(scenario in scenario()) {
         let trace = trace_of(&scenario);
-        for item in arrived(&trace) {
-            let (arrival, joined) = (trace.arrival(item), trace.joined(item));
+        for element in arrived(&trace) {
+            let (arrival, joined) = (trace.arrival(element), trace.joined(element));
             prop_assert_eq!(joined.is_empty(), matches!(arrival.fate, Fate::TooLate | Fate::NoWindow));
-            prop_assert_eq!(trace.record.late.contains(&item), arrival.fate == Fate::TooLate);
-            let Some(grid) = trace.grid() else { continue };
-            let watermark = if trace.settings().uses_watermarks() { trace.watermark(arrival.step) } else { NO_WATERMARK };
-            for number in grid.containing(trace.position(item)) {
-                let fate = fate_in(grid.end(number), trace.position(item), watermark, trace.settings());
-                let windows: Vec<u32> = joined.iter().copied().filter(|&id| trace.window(id).start == grid.start(number)).collect();
-                let copies = windows.iter().flat_map(|&id| trace.members(id, arrival.step)).filter(|&member| member == item).count();
+            prop_assert_eq!(trace.stage().late.contains(&element), arrival.fate == Fate::TooLate);
+            for (span, fate) in trace.fates(element).into_iter().filter(|_| trace.grid().is_some()) {
+                let windows = Vec::from_iter(joined.iter().copied().filter(|&id| trace.window(id).span.end == span.end));
+                let copies = windows.iter().flat_map(|&id| trace.members(id, arrival.step)).filter(|&member| member == element).count();
                 prop_assert_eq!(copies, usize::from(fate != Fate::TooLate));
-                let refires = trace.firings_at(arrival.step + 1).any(|id| windows.contains(&trace.firing(id).window) && trace.firing(id).timing == Timing::Late);
-                prop_assert_eq!(refires, fate == Fate::LateUpdate);
+                let refires = |firing: &Firing| windows.contains(&firing.window) && (firing.cause, firing.timing) == (Cause::Element(element), Timing::Late);
+                prop_assert_eq!(trace.stage().firings.iter().any(refires), fate == Fate::LateUpdate);
             }
+        }
+    }
+
+    #[test]
+    fn the_recorded_decisions_agree_with_the_steps(scenario in scenario()) {
+        let trace = trace_of(&scenario);
+        for firing in trace.stage().firings.iter() {
+            let (action, stage) = (trace.step(firing.triggered).action, trace.step(firing.step).stage);
+            prop_assert_eq!(stage, StageId::FIRST);
+            match firing.cause {
+                Cause::Element(element) => prop_assert!([Action::Arrive(element), Action::Merge(element)].contains(&action)),
+                Cause::Watermark => prop_assert_eq!(trace.last_advance(firing.step).unwrap().step, firing.triggered),
+                Cause::Clock => prop_assert_eq!(trace.step(firing.triggered).phase, Phase::Timer),
+            }
+        }
+        for advance in &trace.stage().advances {
+            let signal = trace.signal(advance.set_by);
+            prop_assert!(signal.kind == SignalKind::Idle || signal.watermark == advance.watermark);
+        }
+        for signal in trace.record.signals.iter().filter(|signal| signal.received != StepId::NEVER) {
+            prop_assert_eq!(trace.step(signal.received).at, signal.arrives_at);
+        }
+        for step in steps(&trace) {
+            let counts = |subtask: &_| trace.input(*subtask, step).status == InputStatus::Active && trace.input(*subtask, step).watermark != FINAL_WATERMARK;
+            let slowest = trace.settings().subtasks().filter(counts).min_by_key(|&subtask| trace.input(subtask, step).watermark);
+            prop_assert_eq!(trace.slowest(step), slowest);
         }
     }
 
     #[test]
     fn derived_members_add_up_to_what_the_engine_emitted(scenario in scenario()) {
         let trace = trace_of(&scenario);
-        for firing in &trace.record.firings {
+        for firing in trace.stage().firings.iter() {
             let members = trace.members(firing.window, firing.step);
             prop_assert_eq!(members.len(), firing.count as usize);
             prop_assert!((trace.aggregate(&members) - firing.value).abs() < 1e-9);
@@ -86,47 +109,28 @@ proptest! {
         prop_assert_eq!(state(&sliced, step), direct);
         prop_assert_eq!(trace.step_at(trace.moment(step)), step);
 
-        let stepwise: Vec<Output> = (0..=step).flat_map(|step| trace.results(step..=step).unwrap()).collect();
-        prop_assert_eq!(stepwise, trace.results(0..=step).unwrap());
+        let stepwise: Vec<Output> = StepId::START.until(step.next()).flat_map(|step| trace.results(step..=step).unwrap()).collect();
+        prop_assert_eq!(stepwise, trace.results(StepId::START..=step).unwrap());
     }
 
     #[test]
     fn injecting_leaves_the_shown_steps_and_keeps_the_script(scenario in scenario(), index: Index, shift in -9000..9000_i64, wait in select(&[0, 0, 2500][..])) {
         let trace = trace_of(&scenario);
         let step = some_step(&trace, index);
-        let item = json!({"at": trace.earliest_at(step) + if step > 0 { wait } else { 0 }, "time": trace.step(step).at + shift, "key": "new"});
-        match trace.inject_json(step, &item.to_string()) {
+        let item = json!({"at": trace.earliest_at(step) + if step > StepId::START { wait } else { 0 }, "time": trace.step(step).at + shift, "key": "new"});
+        match trace.edited(&[sending::inject(&trace, step, item.to_string()).edit]) {
             Err(error) => prop_assert_eq!(error.problem().code, "error.inject-ended"),
-            Ok(injected) => {
-                let after = Trace::run(injected).unwrap();
-                for shown in 0..=step {
+            Ok(after) => {
+                for shown in StepId::START.until(step.next()) {
                     prop_assert_eq!(state(&after, shown), state(&trace, shown));
                 }
-                let read = trace.items_read(step) as usize;
+                let read = trace.next_item(step);
                 let at = after.items()[read].at;
                 prop_assert_eq!(at, item["at"].as_i64().unwrap());
-                for (old, new) in trace.items()[read..].iter().zip(&after.items()[read + 1..]) {
+                for (old, new) in trace.items().iter().zip(after.items().iter().skip(1)).skip(read.index()) {
                     prop_assert_eq!((old.time, old.at.max(at)), (new.time, new.at));
                 }
                 prop_assert_eq!(after.items().len(), trace.items().len() + 1);
-            }
-        }
-    }
-
-    #[test]
-    fn a_suggested_event_has_the_wished_fate(scenario in scenario(), index: Index) {
-        let trace = trace_of(&scenario);
-        let step = some_step(&trace, index);
-        let wishes: [(Wish, &[Fate]); 4] = [
-            (Wish::InOrder, &[Fate::OnTime]),
-            (Wish::OutOfOrder, &[Fate::OnTime, Fate::Behind]),
-            (Wish::Late, &[Fate::LateUpdate]),
-            (Wish::TooLate, &[Fate::TooLate]),
-        ];
-        for (wish, fates) in wishes {
-            if let Ok(Suggestion::Send { key, time }) = trace.suggest(step, wish, "a", 0) {
-                let after = Trace::run(trace.inject_json(step, &json!({"key": key, "time": time}).to_string()).unwrap()).unwrap();
-                prop_assert!(fates.contains(&after.arrival(trace.items_read(step)).fate), "{wish:?} at {time}");
             }
         }
     }
@@ -140,7 +144,7 @@ proptest! {
             text.replace_range(cuts[from]..cuts[(from + length).min(cuts.len() - 1)], splinter);
         }
         match Scenario::from_json(&text).and_then(Trace::run) {
-            Ok(trace) => prop_assert!(trace.results(0..=trace.last_step()).is_ok()),
+            Ok(trace) => prop_assert!(trace.results(StepId::START..=trace.last_step()).is_ok()),
             Err(error) => prop_assert!(error.to_string().ends_with('.') && !error.advice().starts_with("error.")),
         }
     }
@@ -168,10 +172,66 @@ proptest! {
         scenario["input"] = json!([{"at": picks[6], "time": picks[7]}, {"at": picks[6].abs(), "time": picks[8]}]);
         let trace = trace_of(&scenario);
         prop_assert_eq!(arrived(&trace).count(), 2);
-        for step in 0..=trace.last_step() {
-            prop_assert!(trace.caption(step).sentence.code.starts_with("step."));
-            prop_assert!(trace.suggest(step, Wish::TooLate, "", 0).is_ok());
+        for step in steps(&trace) {
+            prop_assert!(caption::of(&trace, step).sentence.code.starts_with("step."));
+            // The clock itself may have run past the limit, and then nothing can be sent.
+            let suggestion = suggest::event(&trace, step, Timeliness::TooLate, "", PartitionId::default());
+            prop_assert_eq!(suggestion.is_ok(), trace.earliest_at(step).abs() <= EXTREMES[6]);
         }
+    }
+}
+
+#[test]
+fn a_suggested_event_comes_as_wanted_and_each_kind_is_often_found() {
+    let kinds: [(Timeliness, &[Fate]); 4] = [
+        (Timeliness::InOrder, &[Fate::OnTime]),
+        (Timeliness::OutOfOrder, &[Fate::OnTime, Fate::Behind]),
+        (Timeliness::Late, &[Fate::LateUpdate]),
+        (Timeliness::TooLate, &[Fate::TooLate]),
+    ];
+    let found = [0; 4].map(Cell::new);
+    let check = |(scenario, index)| {
+        let trace = trace_of(&scenario);
+        let step = some_step(&trace, index);
+        for ((wanted, fates), found) in kinds.into_iter().zip(&found) {
+            match suggest::event(&trace, step, wanted, "a", PartitionId::default()) {
+                Ok(Suggestion::Send { event }) => {
+                    let sending = event.sending(&trace);
+                    let fate = trace.edited(&[sending.edit]).unwrap().arrival(sending.item).fate;
+                    prop_assert!(fates.contains(&fate), "{wanted:?} at {}", event.time);
+                    found.set(found.get() + 1);
+                }
+                Ok(Suggestion::Impossible { .. }) => {}
+                Err(error) => prop_assert_eq!(error.problem().code, "error.inject-ended"),
+            }
+        }
+        Ok(())
+    };
+    TestRunner::new(config(600)).run(&(scenario(), any::<Index>()), check).unwrap();
+    assert!(found.iter().zip([400, 200, 20, 60]).all(|(found, least)| found.get() >= least), "{found:?}");
+}
+
+#[test]
+fn a_sum_is_in_order_of_arrival_everywhere() {
+    // The 1 is read second and arrives last, after the other two have cancelled.
+    let input = json!([
+        {"at": 0, "time": 1000, "value": 1e16}, {"at": 1, "time": 2000, "value": 1, "partition": 1},
+        {"at": 2, "time": 3000, "value": -1e16}, {"at": 9000, "end": true},
+    ]);
+    for window in [
+        json!({"type": "tumbling", "size": "5s"}),
+        json!({"type": "sliding", "size": "5s", "slide": "1s"}),
+        json!({"type": "session", "gap": "1s"}),
+    ] {
+        let more =
+            json!({"window": window, "aggregate": "sum", "partitions": 2, "lag": [0, "3s"], "input": input});
+        let trace = trace_of(&tumbling(more));
+        let firing = trace.stage().firings.iter().find(|firing| firing.count == 3).unwrap();
+        let results = trace.results(firing.step..=firing.step).unwrap();
+        let is_one =
+            |result: &Output| matches!(result, Output::Fire { events, value: 1.0, .. } if events.len() == 3);
+        assert!(results.iter().any(is_one), "{window}: {results:?}");
+        assert_eq!(names::value(&trace, firing), "1", "{window}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading scenarios and typed text, and writing times back.
 
-use super::trace_of;
+use super::{trace_of, tumbling};
 use crate::scenario::notation::{self, Notation};
 use crate::scenario::time::{self, DAY, Date};
 use crate::scenario::typed::{self, Command};
@@ -10,9 +10,7 @@ use crate::simulate;
 use serde_json::{Value, json};
 
 fn refusal(changes: Value) -> String {
-    let mut scenario = json!({"window": {"type": "tumbling", "size": "5s"}});
-    scenario.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    Scenario::from_json(&scenario.to_string())
+    Scenario::from_json(&tumbling(changes).to_string())
         .and_then(|scenario| simulate(&scenario))
         .err()
         .expect("it was accepted")
@@ -98,7 +96,7 @@ fn ten_quiet_years_leave_no_trace() {
     let trace = trace_of(
         &json!({"window": {"type": "tumbling", "size": "5s"}, "watermark": watermark, "input": input}),
     );
-    assert_eq!((trace.last_step(), trace.summary().firings), (6, 1));
+    assert_eq!((trace.record.steps.len() - 1, trace.summary().firings), (6, 1));
 }
 
 #[test]
@@ -118,11 +116,11 @@ fn times_are_read_in_every_spelling() {
         ("2024-03-31T02:30", &berlin, 1_711_848_600_000),
         ("2024-10-27T02:30", &berlin, 1_729_989_000_000),
     ] {
-        assert_eq!(time::instant(text, zone), Ok(millis), "{text}");
+        assert_eq!(zone.read(text), Ok(millis), "{text}");
     }
     for text in ["5", "s", "1..2s", "25:00", "08:60", "8:5", "2024-13-01", "2024-01-01T10:00+25", "5 parsecs"]
     {
-        assert!(time::instant(text, &Zone::UTC).is_err(), "{text}");
+        assert!(Zone::UTC.read(text).is_err(), "{text}");
     }
 }
 
@@ -156,9 +154,9 @@ fn a_written_or_shown_time_reads_back_as_itself() {
     for axis in [Axis::Milliseconds, Axis::Seconds, Axis::TimeOfDay, Axis::Date] {
         let notation = Notation::choose(axis, &berlin, [1_729_989_000_000].into_iter());
         for time in times {
-            assert_eq!(time::instant(&notation.written(time), &berlin), Ok(time), "{axis:?}");
+            assert_eq!(berlin.read(&notation.written(time)), Ok(time), "{axis:?}");
             assert_eq!(typed::duration(&notation::duration(time)), Ok(time));
-            assert_eq!(time::duration(&typed::written_duration(time)), Ok(time));
+            assert_eq!(time::duration(&notation::written_duration(time)), Ok(time));
         }
     }
 }
@@ -206,4 +204,81 @@ fn the_send_line_reads_what_people_type() {
     }
     let error = typed::commands("a, 1\nb, soon", &notation).unwrap_err();
     assert_eq!((error.path(), error.problem().code), ("2", "error.time"));
+}
+
+#[test]
+fn bad_syntax_is_placed_by_line_and_character() {
+    for (text, said) in [
+        ("{\n\"用户\": x}", "(expected value). Mend the text at line 2, column 7."),
+        ("\n{\"input\": [1,\n2", "(EOF while parsing a list). Mend the text at line 3, column 1."),
+        ("{\"purge\": tru}", "(expected true, false or null). Mend the text at line 1, column 14."),
+        (
+            "{\"title\": \"a\tb\"}",
+            "(a line break or other control character in a string). Mend the text at line 1, column 1",
+        ),
+        (&"[".repeat(1_000_000), "line 1, column 1000000."),
+    ] {
+        let error = Scenario::from_json(text).unwrap_err().to_string();
+        assert!(error.contains(said), "{error}");
+    }
+}
+
+#[test]
+fn configuring_a_zone_gives_what_a_fresh_run_does() {
+    // The second is in the hour that Berlin skips, and the third follows the first `at`.
+    let input = json!([{"at": "2024-03-30 08:00", "time": "2024-05-01 08:36"}, {"time": "2024-03-31T02:30"}, {"time": "08:36"}, {"time": "2024-05-01T08:36Z"}, {"end": true}]);
+    let in_zone = |zone: &str| {
+        let window = json!({"type": "tumbling", "size": "1h"});
+        let scenario =
+            json!({"window": window, "watermark": {"type": "none"}, "timeZone": zone, "input": input});
+        Scenario::from_json(&scenario.to_string()).unwrap()
+    };
+    let results = |scenario: &Scenario| simulate(scenario).unwrap().results().unwrap();
+    for (from, to) in [("UTC", "+08:00"), ("Europe/Berlin", "UTC"), ("+08:00", "Europe/Berlin")] {
+        let configured = in_zone(from).configure(&json!({"timeZone": to}).to_string()).unwrap();
+        assert_eq!(results(&configured), results(&in_zone(to)), "{from} to {to}");
+        assert_ne!(results(&configured), results(&in_zone(from)));
+    }
+}
+
+#[test]
+fn configure_refuses_an_unknown_field_even_to_remove_it() {
+    let scenario = Scenario::from_json(&tumbling(json!({})).to_string()).unwrap();
+    assert_eq!(scenario.configure(r#"{"alowedLateness": null}"#).unwrap_err().path(), "alowedLateness");
+}
+
+#[test]
+fn a_built_scenario_is_the_one_that_its_json_gives() {
+    use crate::{Aggregate, Assigner, Emit, Generator, NewItem, ScenarioBuilder, TimeDomain, Trigger};
+    let builder = ScenarioBuilder::new(Assigner::Sliding { size: 10_000, slide: 5000, offset: -1 })
+        .purging_trigger(Trigger::Continuous { every: 1500 })
+        .time(TimeDomain::Ingestion)
+        .generator(Generator::Punctuated)
+        .delay(7)
+        .interval(100)
+        .emit(Emit::PerEvent)
+        .idle_timeout(900)
+        .allowed_lateness(3)
+        .aggregate(Aggregate::Max)
+        .partitions(2)
+        .lag([0, 40]);
+    let event = NewItem::event(5).at(2).key("\"用户").value(2.5).partition(1).marker(true);
+    let items = [event, NewItem::watermark(9), NewItem::wait_until(8000), NewItem::end().partition(0)];
+    let built = builder.clone().input(items).build().unwrap();
+    let read = trace_of(&json!({
+        "window": {"type": "sliding", "size": "10s", "slide": "5s", "offset": -1}, "time": "ingestion",
+        "trigger": {"type": "continuous-event-time", "every": "1.5s", "purge": true},
+        "watermark": {"type": "punctuated", "delay": 7, "interval": 100, "emit": "per-event", "idleTimeout": 900},
+        "allowedLateness": 3, "aggregate": "max", "partitions": 2, "lag": [0, 40],
+        "input": [
+            {"at": 2, "time": 5, "key": "\"用户", "value": 2.5, "partition": 1, "marker": true},
+            {"watermark": 9}, {"at": 8000}, {"end": true, "partition": 0},
+        ],
+    }));
+    assert_eq!(
+        (&built.settings, &built.input.items, &built.input.keys),
+        (read.settings(), read.items(), read.keys())
+    );
+    let refused = builder.input([NewItem::event(0).value(f64::NAN)]).build().unwrap_err().to_string();
+    assert!(refused.starts_with("input[0].value") && refused.contains("NaN"), "{refused}");
 }

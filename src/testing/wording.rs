@@ -1,13 +1,10 @@
 //! Every message can be worded in both languages.
 
 use super::generate::{config, scenario};
-use super::{Locale, case, trace_of};
-use crate::scenario::ENGLISH;
+use super::{LOCALES, case, steps, trace_of};
+use crate::explain::caption;
 use proptest::prelude::*;
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-static LOCALES: LazyLock<[Locale; 2]> = LazyLock::new(|| ["en", "zh"].map(Locale::load));
 
 fn slots(template: &str) -> BTreeSet<&str> {
     let names = template.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
@@ -18,11 +15,11 @@ fn slots(template: &str) -> BTreeSet<&str> {
 fn both_languages_have_the_same_messages_and_slots() {
     let [english, chinese] = &*LOCALES;
     let in_files = english.0.iter().map(|(code, template)| (code.as_str(), template.as_str().unwrap()));
-    for (code, template) in in_files.chain(ENGLISH.iter().copied()) {
+    for (code, template) in in_files {
         assert_eq!(slots(&chinese.template(code)), slots(template), "{code}");
     }
-    // Errors are worded in English by the Rust code that raises them.
-    let extra = chinese.0.keys().filter(|code| !english.0.contains_key(*code) && !code.contains("error."));
+    // The caveats have their English in the exported job.
+    let extra = chinese.0.keys().filter(|code| !english.0.contains_key(*code) && !code.starts_with("flink."));
     assert_eq!(extra.collect::<Vec<_>>(), Vec::<&String>::new());
 }
 
@@ -30,7 +27,7 @@ fn both_languages_have_the_same_messages_and_slots() {
 fn the_stories_read_well() {
     let story = |name: &str| {
         let trace = trace_of(&case(name));
-        let captions = (0..=trace.last_step()).map(|step| trace.caption(step));
+        let captions = steps(&trace).map(|step| caption::of(&trace, step));
         let lines: Vec<String> = captions
             .map(|caption| format!("{} {}", LOCALES[0].say(&caption.lead), LOCALES[0].say(&caption.sentence)))
             .collect();
@@ -52,7 +49,7 @@ proptest! {
     #[test]
     fn every_step_has_a_whole_sentence(scenario in scenario()) {
         let trace = trace_of(&scenario);
-        for caption in (0..=trace.last_step()).map(|step| trace.caption(step)) {
+        for caption in steps(&trace).map(|step| caption::of(&trace, step)) {
             for locale in &*LOCALES {
                 prop_assert!(locale.say(&caption.lead).ends_with(['.', '。']));
                 prop_assert!(locale.say(&caption.sentence).ends_with(['.', '。']));

@@ -1,46 +1,100 @@
-//! The exports behind the inspector and the tables.
+//! The exports behind the inspector, the tables and the Compare view.
 
-use super::trace::WebTrace;
-use super::{from_js, to_js};
-use crate::scene::Target;
-use crate::why;
+use super::boundary::{from_js, to_js};
+use super::trace::{Simulation, WebTrace};
+use crate::explain::comparison::Comparison;
+use crate::explain::{fix, listing, presets, traps, why};
+use crate::id::Id;
+use crate::query::Target;
+use crate::record::{Arrival, ElementId, WindowId};
+use crate::scenario::{Error, edit};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_class = Trace)]
 impl WebTrace {
-    pub fn explain(&self, target: JsValue, step: u32) -> JsValue {
-        let (target, comparison): (Target, _) = (from_js(target), self.comparison());
+    #[wasm_bindgen(unchecked_return_type = "T.Explanation | null")]
+    pub fn explain(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Target")] target: JsValue,
+        step: usize,
+    ) -> JsValue {
+        let (target, comparison): (Target, _) = (from_js(target), Comparison::of(&self.trace, &self.others));
         let panel = usize::from(target.panel);
-        let explain = |trace| why::explain(trace, target, comparison.step_in(panel, self.within(step)));
+        let explain = |trace| why::explain(trace, target, comparison.step_in(panel, self.step(step)));
         to_js(&comparison.traces.get(panel).copied().and_then(explain))
     }
 
-    pub fn fixes(&self, target: JsValue, step: u32) -> JsValue {
-        to_js(&why::fixes(&self.0, from_js(target), self.within(step)))
+    #[wasm_bindgen(unchecked_return_type = "T.Fix[]")]
+    pub fn fixes(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Target")] target: JsValue,
+        step: usize,
+    ) -> JsValue {
+        to_js(&fix::fixes(&self.trace, from_js(target), self.step(step)))
     }
 
-    pub fn questions(&self, step: u32) -> JsValue {
-        to_js(&why::questions(&self.0, self.within(step)))
+    /// The step at which a window next gives a result that is not early.
+    #[wasm_bindgen(js_name = nextFiring)]
+    pub fn next_firing(&self, window: usize, step: usize) -> Option<usize> {
+        let (window, step) = (self.trace.successor(WindowId::new(window), self.step(step)), self.step(step));
+        let firing = self.trace.next_firing(window, step).filter(|_| self.trace.is_waiting(window, step));
+        firing.map(|firing| firing.step.index())
     }
 
+    #[wasm_bindgen(unchecked_return_type = "T.Question[]")]
+    pub fn questions(&self, step: usize) -> JsValue {
+        to_js(&why::questions(&self.trace, self.step(step)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Trap[]")]
     pub fn traps(&self, prove: bool) -> JsValue {
-        to_js(&why::traps::find(&self.0, prove))
+        to_js(&traps::find(&self.trace, prove))
     }
 
     /// A window in terms that outlive this release's numbering: the item that opened it, and its start.
     #[wasm_bindgen(js_name = windowAnchor)]
-    pub fn window_anchor(&self, window: u32) -> Vec<f64> {
-        let window = self.0.window(window);
-        vec![self.0.step(window.opened).subject.into(), window.start as f64]
+    pub fn window_anchor(&self, window: usize) -> Vec<f64> {
+        let window = WindowId::new(window);
+        vec![
+            self.trace.event_of(self.trace.opener(window)).index() as f64,
+            self.trace.window(window).span.start as f64,
+        ]
     }
 
     #[wasm_bindgen(js_name = anchoredWindow)]
-    pub fn anchored_window(&self, item: u32, start: f64) -> Option<u32> {
-        self.0.record.arrivals.get(item as usize).filter(|arrival| arrival.step <= self.0.last_step())?;
-        self.0.joined(item).into_iter().min_by_key(|&id| self.0.window(id).start.abs_diff(start as i64))
+    pub fn anchored_window(&self, item: usize, start: f64) -> Option<usize> {
+        let (trace, element) = (&self.trace, ElementId::new(item));
+        trace.stage().arrivals.get(element).filter(|&&arrival| arrival != Arrival::NEVER)?;
+        trace
+            .joined(element)
+            .into_iter()
+            .min_by_key(|&id| trace.window(id).span.start.abs_diff(start as i64))
+            .map(Id::index)
     }
 
-    pub fn listing(&self, step: u32) -> JsValue {
-        to_js(&self.0.listing(self.within(step)))
+    #[wasm_bindgen(unchecked_return_type = "T.Listing")]
+    pub fn listing(&self, step: usize) -> JsValue {
+        to_js(&listing::listing(&self.trace, self.step(step)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Presets")]
+    pub fn presets(&self) -> JsValue {
+        to_js(&presets::presets(&self.trace.scenario))
+    }
+
+    /// Starts one of the runs that the Compare view sets beside this one.
+    pub fn variant(&self, index: usize) -> Result<Simulation, Error> {
+        let scenario = &self.trace.scenario;
+        edit::variant(scenario, &presets::current(scenario)[index]).map(Simulation::of)
+    }
+
+    #[wasm_bindgen(js_name = compareWith)]
+    pub fn compare_with(&mut self, other: WebTrace) {
+        self.others.extend((self.others.len() < 2).then_some(other.trace));
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Differences")]
+    pub fn differences(&self, step: usize) -> JsValue {
+        to_js(&Comparison::of(&self.trace, &self.others).differences(self.step(step)))
     }
 }

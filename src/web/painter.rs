@@ -1,6 +1,6 @@
 //! Paints shapes on a canvas, and measures text with it.
 
-use super::to_js;
+use super::boundary::to_js;
 use crate::scene::Typesetter;
 use crate::scene::shape::*;
 use js_sys::{Array, Map, Object, Reflect};
@@ -22,6 +22,7 @@ pub struct Painter {
 #[wasm_bindgen]
 impl Painter {
     /// The names of the inks, in the order in which the constructor takes their colours.
+    #[wasm_bindgen(unchecked_return_type = "T.Ink[]")]
     pub fn inks() -> JsValue {
         to_js(&Ink::ALL.as_slice())
     }
@@ -29,7 +30,7 @@ impl Painter {
     #[wasm_bindgen(constructor)]
     pub fn new(
         context: CanvasRenderingContext2d,
-        templates: Object,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] templates: Object,
         family: String,
         colours: Vec<String>,
     ) -> Self {

@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { deflateSync } from 'node:zlib';
 import { caption, lateEvents, press, results, seek, step, target } from '../support/actions.js';
 import { violations } from '../support/axe.js';
@@ -209,7 +209,9 @@ test('a link, a file and storage from the first release open whole', async (t) =
   assert.deepEqual(await shown(page), scenario);
 
   await show(page, picture);
-  await page.locator('#file').setInputFiles(new URL('../samples/scenario-1.json', import.meta.url).pathname);
+  await page
+    .locator('#file')
+    .setInputFiles(fileURLToPath(new URL('../samples/scenario-1.json', import.meta.url)));
   await expectText(page.locator('header'), 'A sample');
   assert.deepEqual([await shown(page), await lateEvents(page)], [scenario, [3]]);
 

@@ -8,14 +8,14 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import { root } from '../../scripts/shell.js';
+import { importModules } from '../support/modules.js';
 import { difference } from '../support/results.js';
-import { importSource } from '../support/source.js';
 import { awkwardCases, generatedCases, lessonCases, pacedCases, ruleCases } from './export-cases.js';
 
 const text = { type: 'string' };
 const { values } = parseArgs({ options: { count: text, seed: text, lessons: text } });
 const seed = Number(values.seed ?? randomInt(2 ** 31));
-const { Job, finishNow } = await importSource('core/wasm.ts');
+const { engine, finishNow, Loading } = await importModules('runtime/loading.ts', 'runtime/scheduler.ts');
 
 /** One partition, per-event watermarks and an end, so that only the order of the input matters. */
 function repeatable({ partitions, lag, compare, watermark, input = [], ...settings }) {
@@ -51,7 +51,7 @@ const totals = {};
 rmSync(folder, { recursive: true, force: true });
 
 function add({ group, name, scenario }, shouldRun) {
-  const trace = finishNow(new Job(JSON.stringify(scenario)));
+  const trace = finishNow(new Loading(engine, JSON.stringify(scenario)));
   const [id, job, { java, caveats }] = [`job${files.length}`, trace.flinkJob(), trace.flinkSnippet()];
   mkdirSync(join(folder, id), { recursive: true });
   for (const [file, source] of [

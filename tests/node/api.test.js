@@ -42,11 +42,39 @@ test('configure replaces settings, and a refused change leaves the run alone', a
   assert.throws(() => run.results(), /has been freed/);
 });
 
+test('configure names a misspelt field, a missing argument and a NaN', async () => {
+  const run = await simulate(scenarioOf('picture'));
+  const before = run.results();
+  for (const [settings, message] of [
+    [{ alowedLateness: null }, /^alowedLateness: .*allowedLateness/],
+    [{ alowedLateness: undefined }, /^alowedLateness: /],
+    [undefined, /^scenario: expected an object, but found undefined/],
+    [null, /^scenario: expected an object, but found null/],
+    [{ allowedLateness: Number.NaN }, /^allowedLateness: NaN is not/],
+    [{ watermark: { delay: Number.POSITIVE_INFINITY } }, /^watermark\.delay: Infinity is not/],
+    [{ lag: [Number.NaN] }, /^lag\[0\]: NaN is not/],
+  ])
+    assert.throws(() => run.configure(settings), { name: 'ScenarioError', message });
+  assert.deepEqual(run.results(), before);
+});
+
+test('a new time zone gives the same as a fresh run in it', async () => {
+  const scenario = {
+    window: { type: 'tumbling', size: '1h' },
+    input: [{ time: '2024-05-01 08:36' }, { end: true }],
+  };
+  const run = await simulate(scenario);
+  run.configure({ timeZone: '+08:00' });
+  assert.equal(run.results().at(-1).start, Date.UTC(2024, 4, 1, 0));
+  assert.deepEqual(run.results(), (await simulate({ ...scenario, timeZone: '+08:00' })).results());
+});
+
 test('a bad scenario rejects with an Error that has the path', async () => {
   const window = { type: 'tumbling', size: '5s' };
   const error = await simulate({ window, input: [{ at: 5 }, { at: Number.NaN }] }).catch((thrown) => thrown);
   assert.ok(error instanceof Error && error instanceof ScenarioError);
   assert.equal(error.path, 'input[1].at');
+  assert.match(error.message, /NaN is not a number that/);
   for (const notAScenario of [undefined, null, 5, [], 'window'])
     await assert.rejects(simulate(notAScenario), ScenarioError);
   const endless = { window, watermark: { type: 'clock-lag' }, input: [{ at: 0 }, { at: '3650d' }] };

@@ -22,9 +22,11 @@ function attempt(action) {
 }
 
 function run(engine, text) {
-  const job = new engine.Job(text);
-  job.advance(1e9);
-  return job.finish();
+  const reader = new engine.Reader(Buffer.from(text), []);
+  reader.advance(1e9);
+  const simulation = reader.start();
+  simulation.advance(1e9);
+  return simulation.finish();
 }
 
 /** Returns the answer that both give. A refusal is `{ thrown }`. */
@@ -63,12 +65,17 @@ function answers(engine, scenario) {
   const last = trace.steps();
   const step = last >> 1;
   const ghost = { step, key: 'new', time: -1500, partition: 0 };
-  const moved = { range: [-5e3, 2e4], leaving: [0, 1e4, 0.5], firstLane: 1, phase: 0.5 };
+  const moved = {
+    range: [-5e3, 2e4],
+    transition: { from: [0, 1e4], progress: 0.5 },
+    firstLane: 1,
+    phase: 0.5,
+  };
   return [
     [trace.settings(), trace.summary(), trace.results(0, last), trace.marks(50), trace.rows(last, 20)],
     Array.from({ length: last + 1 }, (_, at) => [trace.caption(at), trace.stepAt(trace.moment(at))]),
-    ['in-order', 'out-of-order', 'late', 'too-late'].map((wish) =>
-      attempt(() => trace.suggest(step, wish, 'a', 0)),
+    ['in-order', 'out-of-order', 'late', 'too-late'].map((wanted) =>
+      attempt(() => trace.suggest(step, wanted, 'a', 0)),
     ),
     [trace.questions(step), trace.listing(step), trace.explain({ kind: 'watermark', id: 0, panel: 0 }, step)],
     ['clocks', 'pipeline', 'compare'].map((view) => draw(engine, trace, { step, view })),
@@ -114,7 +121,9 @@ test('both builds read and refuse text alike', () => {
   };
   for (const [line, kind] of Object.entries(lines))
     assert.equal(
-      agreed((engine) => run(engine, scenario('{"time": 0}')).readCommands(line), line)[0]?.kind,
+      Object.keys(
+        agreed((engine) => run(engine, scenario('{"time": 0}')).readCommands(line), line)[0] ?? {},
+      )[0],
       kind,
       line,
     );
@@ -129,4 +138,14 @@ test('only the studio imports, tunes and exports', () => {
       [true, true, true],
     ],
   );
+});
+
+test('every export has a real type', () => {
+  for (const name of ['player', 'studio']) {
+    const [exports] = String(read(`../../www/runtime/wasm/${name}/latecomer.d.ts`)).split(
+      'export type InitInput',
+    );
+    assert.match(exports, /caption\(step: number\): T\.Caption/);
+    assert.deepEqual(exports.match(/.*: (any|object|Function)\b.*/g), null);
+  }
 });

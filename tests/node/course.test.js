@@ -7,10 +7,11 @@ import { importModules } from '../support/modules.js';
 
 const course = await importModules(
   'runtime/loading.ts',
+  'runtime/patch.ts',
   'studio/words.ts',
   ...['catalog', 'claims', 'format', 'judge', 'read'].map((name) => `player/features/lesson/${name}.ts`),
 );
-const { baseOf, changed, engine, Judge, loadLesson, solved, supposed, withValue, WORDS } = course;
+const { baseOf, engine, Judge, loadLesson, patched, solved, supposed, withValue, WORDS } = course;
 const [holds, readLesson, withTrace] = [course.holds, course.readLesson, course.withTrace].map((use) =>
   use.bind(null, engine),
 );
@@ -30,7 +31,7 @@ function runsOf(stop, scenario, claims) {
     scenario,
     ...claims.map((part) => supposed(scenario, part, stop.to)),
     ...(challenge ? [solved(scenario, challenge)] : []),
-    ...(challenge?.options ?? []).map((option) => changed(scenario, option.scenario)),
+    ...(challenge?.options ?? []).map((option) => patched(scenario, option.scenario)),
   ];
   // The prose also names windows that are still open, so each run is taken to its end under the default trigger.
   const ended = ({ input, ...rest }) => ({
@@ -86,7 +87,7 @@ test('an unknown lesson name is refused with the known ones', async () => {
 for (const { name, title } of contents) {
   const file = lessonNamed(name);
   const { stops, api } = file.lesson;
-  const scenarioOf = (stop) => changed(baseOf(file), stop.scenario);
+  const scenarioOf = (stop) => patched(baseOf(file), stop.scenario);
 
   test(`${name}: is complete, and says the same numbers in both languages`, () => {
     assert.deepEqual([readLesson(file).name, file.title], [name, title]);
@@ -148,8 +149,8 @@ test('a wrong number in the prose is found', () => {
 test('a challenge names the rule that was broken, and accepts any spelling of a value', () => {
   const file = lessonNamed('watermarks');
   const { scenario, challenge } = file.lesson.stops.at(-1);
-  const start = changed(baseOf(file), scenario);
-  const brokenRule = (changes) => judge(challenge, start, changed(start, changes)).brokenRule;
+  const start = patched(baseOf(file), scenario);
+  const brokenRule = (changes) => judge(challenge, start, patched(start, changes)).brokenRule;
   assert.equal(brokenRule({ allowedLateness: '1min' }), 'settings');
   assert.equal(brokenRule({ input: start.input.toReversed() }), 'input');
   assert.equal(brokenRule({ input: [...start.input, { end: true }] }), 'sent');

@@ -56,7 +56,7 @@ test('a job says what it cannot repeat, and only that', () => {
 });
 
 test('each caveat has Chinese words', () => {
-  const codes = readFileSync(join(root, 'src/export/flink/caveats.rs'), 'utf8').match(/(?<=")flink\.[\w-]+/g);
+  const codes = readFileSync(join(root, 'src/studio/flink/caveats.rs'), 'utf8').match(/(?<=")flink\.[\w-]+/g);
   const chinese = JSON.parse(readFileSync(join(root, 'www/locales/caveats.zh.json'), 'utf8'));
   assert.deepEqual(Object.keys(chinese), codes);
 });

@@ -5,12 +5,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { test } from 'node:test';
 
+const src = new URL('../../src/', import.meta.url);
 const www = new URL('../../www/', import.meta.url);
 
 /** For each folder, the other folders that its files import from. */
 function importsByFolder() {
   const imports = new Map();
-  const files = readdirSync(www, { recursive: true }).filter((file) => file.endsWith('.ts'));
+  // The generated bindings are a part of `runtime`.
+  const files = readdirSync(www, { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
   for (const file of files.map((name) => name.replaceAll('\\', '/'))) {
     const folder = posix.dirname(file);
     const others = imports.get(folder) ?? new Set();
@@ -34,4 +36,18 @@ test('no folder imports from one that imports from it, directly or not', () => {
     }
   };
   for (const folder of imports.keys()) follow([folder]);
+});
+
+test('each Rust module uses only those that lib.rs lists before it', () => {
+  const text = (file) => readFileSync(new URL(file, src), 'utf8');
+  const order = [...text('lib.rs').matchAll(/^mod (\w+);/gm)].map(([, name]) => name);
+  const files = readdirSync(src, { recursive: true }).filter((file) => /^(?!lib\.|.*test).*\.rs$/.test(file));
+  assert.ok(order.includes('engine') && files.length > 100);
+  for (const file of files.map((name) => name.replaceAll('\\', '/'))) {
+    const allowed = order.slice(0, order.indexOf(/^\w+/.exec(file)[0]) + 1);
+    for (const [, used] of text(file)
+      .split('#[cfg(test)]\nmod tests {')[0]
+      .matchAll(/\bcrate::(\w+)/g))
+      assert.ok(allowed.includes(used) || used === 'testing', `${file} uses ${used}`);
+  }
 });

@@ -31,6 +31,8 @@ test('an error in a later part names its place in the whole', async () => {
   const wrong = { ...scenario, input: scenario.input.with(11_000, { time: 'soon' }) };
   for (const source of [wrong, JSON.stringify(wrong)])
     await assert.rejects(simulate(source), { path: 'input[11000].time' });
+  const unwritable = { ...scenario, input: scenario.input.with(11_000, { time: 1, value: 1 / 0 }) };
+  await assert.rejects(simulate(unwritable), /input\[11000\]\.value: Infinity /);
   const lines = JSON.stringify(scenario, null, 1).split('\n');
   await assert.rejects(simulate(lines.with(70_000, '?').join('\n')), /line 70001, column 1\b/);
   const open = text.slice(0, -2);
@@ -46,7 +48,8 @@ test('input past a limit is refused without the memory that it would take', () =
     const many = { window, input: Array(2_000_001).fill({ time: 0 }) };
     for (const source of [many, JSON.stringify(many), ' '.repeat(2 ** 28 + 1)])
       await simulate(source).catch((error) => console.log(error.message));`;
-  const cap = ['--max-old-space-size=128', '--wasm-max-mem-pages=256'];
+  // 64 MB of wasm memory holds the text, but not its items.
+  const cap = ['--max-old-space-size=128', '--wasm-max-mem-pages=1024'];
   const { stdout } = spawnSync(process.execPath, [...cap, '--input-type=module', '-e', program], {
     encoding: 'utf8',
   });

@@ -16,7 +16,11 @@ const { Session, RollingScenario, MAX_ITEMS, stories, arrivals, engine, memory }
 
 const MINUTE = 60_000;
 const storyOf = (name) => stories.find((story) => story.name === name);
-const remedied = ({ settings, remedy }) => ({ ...settings, ...remedy.toggled(true, settings) });
+
+function remedied({ settings, remedy }) {
+  const [outer, inner] = remedy.path.split('.');
+  return { ...settings, [outer]: inner ? { ...settings[outer], [inner]: remedy.on } : remedy.on };
+}
 
 /** Plays a story, and notes every item that ever enters its input. */
 async function demo(story, settings = story.settings) {
@@ -139,7 +143,7 @@ test('cuts are exact under generated settings, with what a viewer sends and turn
     ];
     live.play(30_000, 10_000);
     if (sent && (sent.key || settings.time !== 'processing'))
-      live.session.inject({ ...sent, at: live.now() });
+      live.session.inject(JSON.stringify({ ...sent, at: live.now() }));
     live.rolling.setKnobs({ disorder: 4000, stragglers: 0.2 });
     for (let round = 0; round < 3; round += 1) {
       live.play(70_000, 10_000);
@@ -171,7 +175,7 @@ test('new settings count again from the kept part, and an end stops the stream',
   assert.ok(rolling.since > 2 * MINUTE);
 
   session.playback.seek(session.steps);
-  session.inject({ end: true });
+  session.inject('{"end": true}');
   live.play(MINUTE);
   assert.equal(session.input.at(-1).end, true);
 });

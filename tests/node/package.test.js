@@ -103,6 +103,19 @@ test('the server listens on loopback and serves the site alone', async (t) => {
   assert.match(latecomer(['--port', port]).stderr, /is in use/);
 });
 
+test('the package and the site carry the licences of what they bundle', () => {
+  for (const folder of ['dist', 'dist/site']) {
+    const text = readFileSync(
+      join(home, 'node_modules/latecomer', folder, 'THIRD-PARTY-NOTICES.txt'),
+      'utf8',
+    );
+    assert.ok(text.includes(readFileSync(join(root, 'node_modules/lit-html/LICENSE'), 'utf8').trim()));
+    for (const name of ['gifenc', 'serde_json', 'wasm-bindgen'])
+      assert.match(text, RegExp(`^${name} \\d`, 'm'));
+    assert.doesNotMatch(text, /^(vite|proptest|serde_derive) \d/m);
+  }
+});
+
 test('the Node API works, and its types check', () => {
   const program = `import { simulate } from 'latecomer';
     import 'latecomer/element';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { version } from '../../package.json';
-import type { Result } from '../runtime/scenario.js';
+import type { Result } from '../runtime/results.js';
 import { exportJob } from './export.js';
 import { importFile } from './import.js';
 import { print } from './io.js';

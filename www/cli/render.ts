@@ -2,11 +2,11 @@
 
 import { parseArgs } from 'node:util';
 import theme from '../player/theme.css?raw';
-import type { Ink, Request, Settings } from '../runtime/generated.js';
-import type { Scenario } from '../runtime/scenario.js';
+
+import type { Ink, Request } from '../runtime/generated.js';
+import { variantsOf } from '../runtime/loading.js';
 import { finishNow } from '../runtime/scheduler.js';
 import { VIEWS } from '../runtime/views.js';
-import { othersOf, runOther } from '../session/comparisons.js';
 import type { StudioTrace } from '../studio/build.js';
 import { WORDS } from '../studio/words.js';
 import { print, writeText } from './io.js';
@@ -56,17 +56,16 @@ export async function render(args: string[]): Promise<void> {
     );
 
   const { engine, trace, scenario } = await runFile(file, true);
-  const settings: Settings = trace.settings();
+
   const request: Request = {
-    view: oneOf('view', values.view, VIEWS) ?? settings.view,
+    view: oneOf('view', values.view, VIEWS) ?? trace.settings().view,
     step: between('step', values.step, 0, trace.steps()) ?? trace.steps(),
     phase: 1,
     width: between('width', values.width, 320, 4000) ?? 800,
     room: 520,
   };
-  const compared = { engine, scenario: scenario as Scenario, settings, trace };
-  for (const other of request.view === 'compare' ? othersOf(compared) : [])
-    trace.compareWith(finishNow(runOther(compared, other)) as StudioTrace);
+  for (const variant of request.view === 'compare' ? variantsOf(engine, () => trace) : [])
+    trace.compareWith(finishNow(variant) as StudioTrace);
   const words = WORDS[oneOf('lang', values.lang, ['en', 'zh']) ?? 'en'];
   const { family, colours } = look(
     engine.wasm.Painter.inks(),

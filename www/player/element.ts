@@ -1,9 +1,10 @@
 // <latecomer-player>: its public interface. docs/embedding.md describes the attributes.
 
-import type { Item, Result, Scenario } from '../runtime/scenario.js';
-import { toText } from '../runtime/scenario-text.js';
+import type { Item, Scenario } from '../runtime/format.js';
+import { SCENARIO_ATTRIBUTES } from '../runtime/format.js';
+import type { Result } from '../runtime/results.js';
+import { stringify, toText } from '../runtime/scenario-text.js';
 import type { Session } from '../session/session.js';
-import { SCENARIO_ATTRIBUTES } from './attribute-names.js';
 import { Box } from './box.js';
 import type { Controller } from './controller.js';
 import { Loader, type Setup } from './loader.js';
@@ -95,9 +96,9 @@ export abstract class PlayerElement extends Element {
 
   /** Adds an item that arrives just after the playhead. The playhead stays. */
   inject(item: Item): void {
-    // A copy, because the call may have to wait while the caller goes on changing theirs.
-    const copy = JSON.parse(JSON.stringify(item) ?? 'null');
-    this.#whenReady((session) => session.inject(copy));
+    // Written now, because the call may have to wait while the caller goes on changing the item.
+    const json = stringify(item, 'item');
+    this.#whenReady((session) => session.inject(json));
   }
 
   seek(step: number): void {

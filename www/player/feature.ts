@@ -1,7 +1,7 @@
 // How the inspector, Compare and lessons join a player, which knows none of them by name.
 
+import type { Scenario } from '../runtime/format.js';
 import type { Target } from '../runtime/generated.js';
-import type { Scenario } from '../runtime/scenario.js';
 import type { Context } from './context.js';
 
 /** Each method adds to one part of the player. Where several features have it, they go in their order. */

@@ -1,7 +1,6 @@
 // What the pointer does on the picture: preview, send, drag, pan and zoom.
 
 import type { Hit, Rect, Target } from '../runtime/generated.js';
-import { editItem, moveItem } from '../session/edits.js';
 import type { Context } from './context.js';
 import type { Picture } from './picture.js';
 
@@ -108,26 +107,8 @@ export class Gestures {
   /** Moves an event along the axis that the windows use, and to another key if one is given. */
   moveEvent(index: number, position: number, key?: string): void {
     const { session } = this.context;
-    const { trace, settings, scenario } = session;
-    const item = session.input[index] ?? {};
-    const changes = key === undefined || key === (item.key ?? '') ? {} : { key };
-    const isOwnTime =
-      session.view === 'clocks' || (settings.time === 'event' && settings.window.type !== 'count');
-    if (isOwnTime) {
-      if (position !== trace.timeOf(index))
-        Object.assign(changes, { time: trace.writeTime(position, false) });
-    } else if (settings.window.type !== 'count') {
-      const clocks = trace.clocks();
-      const lag = settings.time === 'processing' ? (settings.lag[item.partition ?? 0] ?? 0) : 0;
-      const at = Math.min(
-        Math.max(position - lag, clocks[index - 1] ?? -Infinity),
-        clocks[index + 1] ?? Infinity,
-      );
-      if (at !== clocks[index]) Object.assign(changes, { at: trace.writeTime(at, true) });
-    }
-    if (Object.keys(changes).length > 0) {
-      this.context.act(() => session.change(editItem(scenario, trace, index, changes), 'drag'));
-    }
+    const edits = session.trace.drag(index, position, key, session.view === 'clocks');
+    if (edits.length > 0) this.context.act(() => session.edit(edits, 'drag'));
   }
 
   private point(event: MouseEvent): Point {
@@ -191,7 +172,7 @@ export class Gestures {
     const to = slots.reduce((best, hit) => (distance(hit) < distance(best) ? hit : best)).target.id;
     if (to === target.id) return;
     context.act(async () => {
-      if (!(await session.change(moveItem(session.scenario, target.id, to), 'drag'))) return;
+      if (!(await session.edit([{ move: { from: target.id, to } }], 'drag'))) return;
       press.target = { ...target, id: to };
       session.select(press.target);
     });

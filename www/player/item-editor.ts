@@ -1,9 +1,8 @@
 // The card that edits one item of the input.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Item } from '../runtime/format.js';
 import type { Rect } from '../runtime/generated.js';
-import type { Item } from '../runtime/scenario.js';
-import { editItem, moveItem, removeItem } from '../session/edits.js';
 import type { Context } from './context.js';
 import fields from './form.css?inline';
 import { Form } from './form.js';
@@ -42,12 +41,10 @@ export class ItemEditor {
     const kind = (['time', 'watermark', 'end'] as const).find((field) => field in item) ?? 'wait';
     const title = words.say(`editor.title-${kind}`);
     const move = (to: number) =>
-      this.context.act(
-        async () => (await session.change(moveItem(session.scenario, index, to))) && this.leave(to),
-      );
+      this.context.act(async () => (await session.edit([{ move: { from: index, to } }])) && this.leave(to));
     const remove = () => {
       this.leave();
-      this.context.act(() => session.change(removeItem(session.scenario, index)));
+      this.context.act(() => session.edit([{ remove: index }]));
     };
     const cancel = (event: KeyboardEvent) => {
       if (event.key !== 'Escape') return;
@@ -72,36 +69,31 @@ export class ItemEditor {
   private fields(index: number, item: Item): unknown[] {
     const { session, words } = this.context;
     const { trace, settings } = session;
-    const { wasm } = session.engine;
-    const set = (changes: Item) =>
-      session.change(editItem(session.scenario, session.trace, index, changes), 'editor');
-    const text = (id: keyof Item, value: string, read: (text: string) => unknown) =>
+    const set = (field: keyof Item, text: string) =>
+      session.edit([{ setItem: { item: index, field, text } }], 'editor');
+    const text = (id: keyof Item, value: string) =>
       this.form.text({
         id,
         label: words.say(`editor.${id}`),
         value,
         wide: true,
-        apply: async (text) => set({ [id]: read(text) }),
+        apply: (text) => set(id, text),
       });
     const time = (id: keyof Item, value: number, ofClock: boolean) =>
-      text(id, trace.showTime(value, ofClock), (text) =>
-        session.trace.writeTime(session.trace.readTime(text, ofClock), ofClock),
-      );
+      text(id, trace.showTime(value, ofClock));
     const isEvent = item.time !== undefined;
     const hasPartition = isEvent || item.watermark !== undefined || item.partition !== undefined;
     return [
       isEvent && time('time', trace.timeOf(index), false),
       item.watermark !== undefined && time('watermark', trace.timeOf(index), settings.time !== 'event'),
-      isEvent && text('key', item.key ?? '', (key) => key || undefined),
-      isEvent && text('value', String(item.value ?? 1), wasm.readNumber),
-      hasPartition &&
-        settings.lag.length > 1 &&
-        text('partition', String(item.partition ?? 0), wasm.readNumber),
+      isEvent && text('key', item.key ?? ''),
+      isEvent && text('value', String(item.value ?? 1)),
+      hasPartition && settings.lag.length > 1 && text('partition', String(item.partition ?? 0)),
       time('at', trace.clockOf(index), true),
       isEvent &&
         (settings.watermark.type === 'punctuated' || item.marker) &&
         this.form.check('marker', words.say('editor.marker'), item.marker ?? false, (marker) =>
-          set({ marker: marker || undefined }),
+          set('marker', String(marker)),
         ),
     ].map((field) => field || nothing);
   }

@@ -1,15 +1,13 @@
 // Works out what a player is to show from its origin and its attributes, and loads that.
 
 import { ScenarioError } from '../runtime/errors.js';
-import type { Moment } from '../runtime/generated.js';
+import { SCENARIO_ATTRIBUTES } from '../runtime/format.js';
 import type { Words } from '../runtime/messages.js';
-import type { Scenario } from '../runtime/scenario.js';
-import { parseText, type ScenarioText, toText } from '../runtime/scenario-text.js';
+import { type ScenarioText, toText } from '../runtime/scenario-text.js';
 import type { Linked } from '../session/link.js';
 import { goToLinked, readLinked } from '../session/linking.js';
-import type { Session } from '../session/session.js';
-import { SCENARIO_ATTRIBUTES } from './attribute-names.js';
-import { withAttributes } from './attributes.js';
+import { BLANK, type Session } from '../session/session.js';
+
 import type { FeatureClass } from './feature.js';
 import type { Origin } from './origin.js';
 
@@ -39,24 +37,13 @@ export async function fetchBase(origin: Origin, features: FeatureClass[], words:
 }
 
 /** Resolves to false if there was nothing to load, or a newer load overtook it. */
-export async function loadInto(
-  session: Session,
-  { text }: Base,
-  attribute: Attribute,
-  words: Words,
-): Promise<boolean> {
-  if (!SCENARIO_ATTRIBUTES.some(attribute)) return text !== undefined && session.load(text);
-  const base = parsed(text ?? '{"window": {"type": "tumbling", "size": "5s"}}');
-  // The engine says better than JSON.parse what is wrong with a text.
-  return session.load(base ? toText(withAttributes(session.engine, base, attribute, words)) : (text ?? ''));
-}
-
-function parsed(text: ScenarioText): Scenario | undefined {
-  try {
-    return parseText(text);
-  } catch {
-    return undefined;
-  }
+export async function loadInto(session: Session, { text }: Base, attribute: Attribute): Promise<boolean> {
+  const attributes = SCENARIO_ATTRIBUTES.flatMap((name): [string, string][] => {
+    const value = attribute(name)?.trim();
+    return value ? [[name, value]] : [];
+  });
+  if (text === undefined && attributes.length === 0) return false;
+  return session.loadForPage(text ?? toText(BLANK), attributes);
 }
 
 /** Begins where the link, and then the `start` and `autoplay` attributes, say. */
@@ -76,7 +63,7 @@ function startStep({ trace, steps, input }: Session, start: string): number {
   try {
     const clock = trace.readTime(time, true);
     const readByThen = items ? read : trace.clocks().filter((at) => at <= clock).length;
-    return trace.stepAt({ clock, read: readByThen, beat: Number(beat ?? 1e9) } satisfies Moment);
+    return trace.stepAt({ clock, read: readByThen, beat: Number(beat ?? 1e9) });
   } catch (error) {
     throw error instanceof ScenarioError ? new ScenarioError({ ...error, path: 'start' }) : error;
   }

@@ -61,7 +61,10 @@ export class Picture {
       width: this.width,
       room: this.room,
       range: this.held ?? this.range ?? this.chosen,
-      leaving: leaving && [...leaving.range, (performance.now() - leaving.since) / REFIT_MS],
+      transition: leaving && {
+        from: leaving.range,
+        progress: (performance.now() - leaving.since) / REFIT_MS,
+      },
       firstLane: this.firstLane,
       ghost: this.ghost && { ...this.ghost, step: playback.destination },
       selected,
@@ -100,7 +103,7 @@ export class Picture {
   painterFor(surface: CanvasRenderingContext2D): Painter {
     const { session, words } = this.context;
     const { Painter } = session.engine.wasm;
-    const colours = (Painter.inks() as Ink[]).map((ink) => this.colour(ink));
+    const colours = Painter.inks().map((ink) => this.colour(ink));
     const { fontFamily } = getComputedStyle(this.canvas);
     return session.engine.own(new Painter(surface, words.templates, fontFamily, colours));
   }
@@ -155,7 +158,7 @@ export class Picture {
   private draw(painter: Painter, surface: CanvasRenderingContext2D): Frame {
     const [{ trace }, request] = [this.context.session, this.request()];
     try {
-      return trace.draw(painter, request, (height: number) => this.prepare(surface, height));
+      return trace.draw(painter, request, (height) => this.prepare(surface, height));
     } catch (error) {
       // An error from the canvas cuts the wasm short just as a panic does.
       throw error instanceof WebAssembly.RuntimeError ? error : new WebAssembly.RuntimeError(String(error));

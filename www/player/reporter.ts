@@ -1,6 +1,6 @@
 // Tells the page what the playhead has moved over.
 
-import type { Result } from '../runtime/scenario.js';
+import type { Result } from '../runtime/results.js';
 import type { Session } from '../session/session.js';
 import { emit } from './events.js';
 

@@ -4,17 +4,21 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { Trace } from '../runtime/engine.js';
 import { ScenarioError } from '../runtime/errors.js';
-import type { Command, Suggestion, Wish } from '../runtime/generated.js';
+import type { Command, Suggestion, Timeliness } from '../runtime/generated.js';
 import type { Context } from './context.js';
 
-const WISHES: Wish[] = ['in-order', 'out-of-order', 'late', 'too-late'];
+const FATES: Timeliness[] = ['in-order', 'out-of-order', 'late', 'too-late'];
 
-/** Beyond this, trying every wish at every step would slow the playback; a click still says why not. */
+/** Beyond this, trying every fate at every step would slow the playback; a click still says why not. */
 const MAX_STEPS_SUGGESTED = 2000;
 
 interface Refusal {
   error: unknown;
   retry: () => unknown;
+}
+
+function partitionOf(command: Command): number | null {
+  return Object.values(command)[0].partition ?? null;
 }
 
 export class SendBar {
@@ -44,7 +48,7 @@ export class SendBar {
         ${settings.lag.length > 1 ? this.partitions() : nothing}
         <button type="submit">${words.say('send.send')}</button>
       </div>
-      <div class="choices">${WISHES.map((wish, index) => this.wishButton(wish, answers[index]))}</div>
+      <div class="choices">${FATES.map((wanted, index) => this.fateButton(wanted, answers[index]))}</div>
       <div class="foot">
         <p id="reading" class=${reading.isError ? 'note error' : 'note'} aria-live="polite">${reading.text}</p>
         ${this.remedy() ?? this.others()}
@@ -53,7 +57,7 @@ export class SendBar {
   }
 
   private exampleTime(inOrder: Suggestion | undefined): number {
-    if (inOrder?.kind === 'send') return inOrder.time;
+    if (inOrder?.kind === 'send') return inOrder.event.time;
     const { input, trace } = this.context.session;
     const last = input.findLastIndex((item) => item.time !== undefined);
     return (last < 0 ? 0 : trace.timeOf(last)) + trace.pace();
@@ -96,9 +100,7 @@ export class SendBar {
       return { text, isError: true };
     }
     const last = this.context.session.settings.lag.length - 1;
-    const found = commands
-      .map((command) => ('partition' in command && command.partition) || 0)
-      .find((partition) => partition > last);
+    const found = commands.map((command) => partitionOf(command) ?? 0).find((partition) => partition > last);
     if (found) return { text: words.say('send.no-partition', { found, last }), isError: true };
     if (commands.length === 0)
       return {
@@ -120,20 +122,17 @@ export class SendBar {
 
   private describe(command: Command): string {
     const { words, session, sender } = this.context;
-    if (command.kind === 'wait')
-      return words.say('send.as-wait', { length: session.engine.wasm.showDuration(command.duration) });
-    const partition = command.partition === null ? '' : ` (P${command.partition})`;
-    if (command.kind === 'end') return words.say('send.as-end') + partition;
-    const time = session.trace.showTime(command.time, false);
-    if (command.kind === 'watermark') return words.say('send.as-watermark', { time }) + partition;
-    const key = command.key ?? sender.key;
-    const value = command.value === null ? '' : ` = ${command.value}`;
-    return (
-      words.say(key ? 'send.as-keyed-event' : 'send.as-event', { key, time }) +
-      value +
-      partition +
-      (command.marker ? ' ⚑' : '')
-    );
+    if ('wait' in command)
+      return words.say('send.as-wait', { length: session.engine.wasm.showDuration(command.wait.duration) });
+    const partition = partitionOf(command) === null ? '' : ` (P${partitionOf(command)})`;
+    const shown = (time: number) => session.trace.showTime(time, false);
+    if ('end' in command) return words.say('send.as-end') + partition;
+    if ('watermark' in command)
+      return words.say('send.as-watermark', { time: shown(command.watermark.time) }) + partition;
+    const { time, value, marker } = command.event;
+    const key = command.event.key ?? sender.key;
+    const event = words.say(key ? 'send.as-keyed-event' : 'send.as-event', { key, time: shown(time) });
+    return event + (value === null ? '' : ` = ${value}`) + partition + (marker ? ' ⚑' : '');
   }
 
   private suggestions(): (Suggestion | undefined)[] {
@@ -141,9 +140,9 @@ export class SendBar {
     const { trace } = session;
     const place = `${session.playback.destination} ${sender.partition}`;
     if (this.suggested?.trace !== trace || this.suggested.place !== place) {
-      const answer = (wish: Wish): Suggestion => {
+      const answer = (wanted: Timeliness): Suggestion => {
         try {
-          return sender.suggest(wish);
+          return sender.suggest(wanted);
         } catch (error) {
           if (error instanceof ScenarioError)
             return { kind: 'impossible', reason: { code: 'cannot.ended', args: [] } };
@@ -153,23 +152,23 @@ export class SendBar {
       this.suggested = {
         trace,
         place,
-        answers: session.steps > MAX_STEPS_SUGGESTED ? [] : WISHES.map(answer),
+        answers: session.steps > MAX_STEPS_SUGGESTED ? [] : FATES.map(answer),
       };
     }
     return this.suggested.answers;
   }
 
-  private wishButton(wish: Wish, answer: Suggestion | undefined): TemplateResult {
+  private fateButton(wanted: Timeliness, answer: Suggestion | undefined): TemplateResult {
     const { words, sender } = this.context;
     const send = () => {
-      const suggestion = sender.suggest(wish);
+      const suggestion = sender.suggest(wanted);
       if (suggestion.kind === 'impossible') throw new Error(words.message(suggestion.reason));
-      return sender.sendEvent(suggestion);
+      return sender.sendEvent(suggestion.event);
     };
     const title =
-      answer?.kind === 'impossible' ? words.message(answer.reason) : words.say(`send.${wish}-hint`);
+      answer?.kind === 'impossible' ? words.message(answer.reason) : words.say(`send.${wanted}-hint`);
     return html`<button type="button" class=${answer?.kind === 'impossible' ? 'unable' : nothing} title=${title}
-      @click=${() => this.context.act(send)}>${words.say(`send.${wish}`)}</button>`;
+      @click=${() => this.context.act(send)}>${words.say(`send.${wanted}`)}</button>`;
   }
 
   private partitions(): TemplateResult {
@@ -186,10 +185,7 @@ export class SendBar {
     const { refusal, context } = this;
     const takeBack = context.sender.remedy(refusal?.error);
     if (!refusal || !takeBack) return undefined;
-    const mend = () => {
-      takeBack();
-      context.act(refusal.retry);
-    };
+    const mend = () => context.act(async () => (await takeBack()) && refusal.retry());
     return html`<button type="button" class="primary" @click=${mend}>${context.words.say('send.take-back')}</button>`;
   }
 
@@ -205,9 +201,9 @@ export class SendBar {
       html`<button type="button" class="quiet" @click=${() => this.context.act(() => sender.send([command()]))}>${label}</button>`;
     const nextWatermark = () => session.trace.nextWatermark(session.playback.destination, sender.partition);
     return html`<span>
-      ${time === 'processing' ? nothing : button(words.say('send.watermark'), () => ({ kind: 'watermark', time: nextWatermark(), partition: null }))}
-      ${button(words.say('send.wait', { length: session.engine.wasm.showDuration(duration) }), () => ({ kind: 'wait', duration }))}
-      ${button(words.say('send.end'), () => ({ kind: 'end', partition: null }))}
+      ${time === 'processing' ? nothing : button(words.say('send.watermark'), () => ({ watermark: { time: nextWatermark(), partition: null } }))}
+      ${button(words.say('send.wait', { length: session.engine.wasm.showDuration(duration) }), () => ({ wait: { duration } }))}
+      ${button(words.say('send.end'), () => ({ end: { partition: null } }))}
     </span>`;
   }
 }

@@ -64,10 +64,9 @@ export class Shell implements Host {
   open(base: Base, attribute: Attribute, rewinds: boolean): Promise<boolean> {
     return this.call(async (session) => {
       const [{ moment }, view, wasPlaying] = [session.snapshot(), session.view, session.playback.playing];
-      if (!(await loadInto(session, base, attribute, this.words))) return false;
+      if (!(await loadInto(session, base, attribute))) return false;
       session.wake();
-      // Undo is for the reader's changes, not the page's.
-      session.clearHistory();
+
       if (rewinds) {
         goToStart(session, base, this.box.element);
       } else {

@@ -3,7 +3,6 @@
 import { html, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import type { Hit, Target } from '../runtime/generated.js';
-import { moveItem, removeItem } from '../session/edits.js';
 import type { Context } from './context.js';
 import { Gestures, targetOf } from './gestures.js';
 import { ItemEditor } from './item-editor.js';
@@ -107,7 +106,7 @@ export class Stage {
     this.context.act(() => {
       const suggestion = sender.suggest('in-order', key);
       if (suggestion.kind === 'impossible') throw new Error(words.message(suggestion.reason));
-      return sender.sendEvent(suggestion);
+      return sender.sendEvent(suggestion.event);
     });
   }
 
@@ -162,7 +161,7 @@ export class Stage {
     } else if (way) {
       this.focus(names.at((names.indexOf(nameOf(target)) + way) % names.length));
     } else if ((event.key === 'Delete' || event.key === 'Backspace') && isItem(target)) {
-      this.context.act(() => session.change(removeItem(session.scenario, target.id)));
+      this.context.act(() => session.edit([{ remove: target.id }]));
       this.focus(nameOf(target));
     } else {
       return;
@@ -184,7 +183,7 @@ export class Stage {
       this.context.endEdit();
       this.focus(nameOf(target));
     } else if (session.input[id + way]) {
-      this.context.act(() => session.change(moveItem(session.scenario, id, id + way)));
+      this.context.act(() => session.edit([{ move: { from: id, to: id + way } }]));
       this.focus(nameOf({ ...target, id: id + way }));
     }
   }

@@ -6,7 +6,8 @@ import type * as Bindings from './wasm/player/latecomer.js';
 /** The player's exports. The studio has these and more. */
 export type Wasm = typeof Bindings;
 export type Trace = Bindings.Trace;
-export type Job = Bindings.Job;
+export type Simulation = Bindings.Simulation;
+export type Edited = Bindings.Edited;
 export type Painter = Bindings.Painter;
 
 /** Something in the wasm's memory. */

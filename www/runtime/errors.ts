@@ -1,4 +1,4 @@
-import type { Message } from './generated.js';
+import type { Message, Refusal } from './generated.js';
 
 /** A scenario that cannot be run. The message gives the field's path, the cause and the remedy. */
 export class ScenarioError extends Error {
@@ -11,7 +11,7 @@ export class ScenarioError extends Error {
   readonly advice: string;
 
   /** @internal */
-  constructor({ path, problem, advice }: { path: string; problem: Message; advice: string }) {
+  constructor({ path, problem, advice }: Refusal) {
     super(`${path || 'scenario'}: ${advice}`);
     this.path = path;
     this.problem = problem;

@@ -1,4 +1,4 @@
-// Generated from the Rust types. To refresh: UPDATE=1 cargo test typescript_types
+// Generated from the Rust types. To refresh: UPDATE=1 cargo test
 
 export type Message = { code: string, args: Array<[string, Arg]>, };
 
@@ -6,7 +6,7 @@ export type Arg = string | Message;
 
 export type Settings = { time: TimeDomain, window: Assigner, watermark: WatermarkStrategy, allowedLateness: number, lateData: LateData, trigger: Trigger, purge: boolean, aggregate: Aggregate, 
 /**
- * One for each partition.
+ * One for each subtask.
  */
 lag: Array<number>, axis: Axis, view: View, 
 /**
@@ -34,7 +34,7 @@ export type Axis = "auto" | "milliseconds" | "seconds" | "time-of-day" | "date";
 
 export type View = "timeline" | "clocks" | "pipeline" | "compare";
 
-export type Command = { "kind": "event", time: number, key: string | null, value: number | null, partition: number | null, marker: boolean, } | { "kind": "watermark", time: number, partition: number | null, } | { "kind": "wait", duration: number, } | { "kind": "end", partition: number | null, };
+export type Command = { "event": { time: number, key: string | null, value: number | null, partition: number | null, marker: boolean, } } | { "watermark": { time: number, partition: number | null, } } | { "wait": { duration: number, } } | { "end": { partition: number | null, } };
 
 export type Caption = { tone: Tone, 
 /**
@@ -45,10 +45,6 @@ lead: Message, sentence: Message, };
 export type Tone = "plain" | "muted" | "watermark" | "fired" | "update" | "late";
 
 export type Tuning = { events: number, 
-/**
- * The watermark type that the delays are for.
- */
-generator: Generator, 
 /**
  * The whole input, then each partition if there are several.
  */
@@ -110,11 +106,11 @@ export type Loser = { lost: number, events: number,
  */
 first: LateEvent, };
 
-export type LateEvent = { item: number, 
+export type LateEvent = { item: ItemId, 
 /**
  * The step at which it reached the operator.
  */
-step: number, key: string, partition: number, time: string, 
+step: StepId, key: string, partition: PartitionId, time: string, 
 /**
  * How far it was behind the watermark; none if that was the final one.
  */
@@ -124,33 +120,33 @@ export type Moment = { clock: number,
 /**
  * How many items have been read.
  */
-read: number, 
+read: ItemId, 
 /**
  * How many earlier steps have the same clock and `read`.
  */
 beat: number, };
 
-export type Mark = { step: number, tone: Tone, };
+export type Mark = { step: StepId, tone: Tone, };
 
 export type Row = { 
 /**
  * Its place among all the run's rows.
  */
-number: number, step: number, tone: Tone, key: string, 
+number: number, step: StepId, tone: Tone, key: string, 
 /**
  * The window, or a late event's time.
  */
 subject: string, value: string, note: Message, };
 
-export type Probe = { step: number, key: string, time: number, partition: number, 
+export type Probe = { step: StepId, key: string, time: number, partition: PartitionId, 
 /**
  * A later clock than the earliest possible.
  */
-at?: number, };
+at?: number | null, };
 
-export type Suggestion = { "kind": "send", key: string, time: number, } | { "kind": "impossible", reason: Message, };
+export type Suggestion = { "kind": "send", event: Probe, } | { "kind": "impossible", reason: Message, };
 
-export type Wish = "in-order" | "out-of-order" | "late" | "too-late";
+export type Timeliness = "in-order" | "out-of-order" | "late" | "too-late";
 
 export type Tally = { counted: number, updated: number, lost: number, unwindowed: number, };
 
@@ -158,7 +154,7 @@ export type Trim = {
 /**
  * The new input: each item's old index, and its `at`.
  */
-items: Array<[number, number]>, 
+items: Array<[ItemId, number]>, 
 /**
  * False if the input outgrew its room, and items that still mattered had to go.
  */
@@ -172,7 +168,7 @@ caveats: Array<Caveat>, };
 
 export type Caveat = { code: string, text: string, };
 
-export type Request = { view: View, step: number, 
+export type Request = { view: View, step: StepId, 
 /**
  * How far the step's animation has come; 1 is at rest.
  */
@@ -184,11 +180,7 @@ room: number,
 /**
  * The part of the axis to show. Without it, the view fits the run or follows the playhead.
  */
-range?: [number, number], 
-/**
- * A range to come from, and how far the way has been gone.
- */
-leaving?: [number, number, number], firstLane?: number, 
+range?: [number, number], transition?: RangeTransition, firstLane?: number, 
 /**
  * The event that a click would send.
  */
@@ -234,7 +226,7 @@ differs: Array<boolean>, };
 
 export type Differences = { names: Array<Message>, rows: Array<Difference>, };
 
-export type Entry = { id: number, subject: string, key: string, state: Message, 
+export type Entry = { target: Target, subject: string, key: string, state: Message, 
 /**
  * A window's results, or when an event was read.
  */
@@ -250,13 +242,13 @@ export type Trap = {
 /**
  * The step from which it can be seen, so that it gives nothing away before.
  */
-from: number, text: Message, 
+from: StepId, text: Message, 
 /**
  * What to ask about to learn more.
  */
 target: Target | null, fix: Fix | null, };
 
-export type Action = { "kind": "seek", step: number, } | { "kind": "send", items: Array<Sent>, } | { "kind": "delay", value: number, } | { "kind": "lateness", value: number, } | { "kind": "idle-timeout", value: number, wait: number | null, } | { "kind": "offset", value: number, } | { "kind": "default-trigger" } | { "kind": "remove", item: number, } | { "kind": "seconds-to-millis" };
+export type Remedy = { "kind": "seek", step: StepId, } | { "kind": "send", edits: Array<Edit>, } | { "kind": "change", edits: Array<Edit>, };
 
 export type Explanation = { subject: Message, question: Message, 
 /**
@@ -276,11 +268,45 @@ export type Fix = { label: Message,
 /**
  * What the engine showed that it does.
  */
-promise: Message, action: Action, };
+promise: Message, remedy: Remedy, };
 
 export type Question = { text: Message, target: Target, };
 
-export type Sent = { "kind": "event", at: number, time: number, key: string, partition: number, marker: boolean, } | { "kind": "watermark", at: number, time: number, partition: number, } | { "kind": "wait", at: number, };
+export type Edit = { "set": { path: string, text: string | null, } } | { "delay": number } | { "setItem": { item: ItemId, field: string, text: string, } } | { "insert": { before: ItemId, earliest: number, json: string, } } | { "pause": { before: ItemId, from: number, length: number, } } | { "move": { from: ItemId, to: ItemId, } } | { "remove": ItemId } | { "removeFrom": ItemId } | { "foldPartitions": number } | "removeWatermarks" | "secondsToMillis";
+
+export type Sending = { edit: Edit, 
+/**
+ * The last item that it adds.
+ */
+item: ItemId, };
+
+export type Presets = { 
+/**
+ * By name.
+ */
+offered: Array<[string, string]>, 
+/**
+ * The scenario's own settings, to keep in sight while they are changed.
+ */
+pinned: string, current: string, };
+
+export type RangeTransition = { from: [number, number], 
+/**
+ * From 0 to 1.
+ */
+progress: number, };
+
+export type Refusal = { path: string, problem: Message, 
+/**
+ * The problem in English.
+ */
+advice: string, };
+
+export type StepId = number;
+
+export type ItemId = number;
+
+export type PartitionId = number;
 
 export type ImportOptions = { time?: string, key?: string, value?: string, arrival?: string, partition?: string, unit?: string, zone?: string, dateOrder?: string, };
 

@@ -1,23 +1,31 @@
-// All that lies between a scenario and its picture, in slices: reading it, running it and indexing the run.
+// All that lies between a scenario and its picture, in slices: reading or editing it, running it, and
+// indexing the run. A small scenario goes through without yielding, however slow the machine.
 
-import type { Engine, Job, Trace, WasmObject } from './engine.js';
-import { ScenarioError } from './errors.js';
-import type { Item, Scenario } from './scenario.js';
-import { type Parts, parseText, type ScenarioText, split } from './scenario-text.js';
-import { finishNow, SLICE, type Work } from './scheduler.js';
+import type { Engine, Simulation, Trace, WasmObject } from './engine.js';
+import type { Item, Scenario } from './format.js';
+import type { Edit } from './generated.js';
+import { applyPatch } from './patch.js';
+import { PART_ITEMS, partsOf, type ScenarioText } from './scenario-text.js';
+import { finishNow, SLICE, stretch, type Task, type Work } from './scheduler.js';
 
 interface Options {
   /** The run will be drawn, so its index is built now. */
   shown?: boolean;
   /** Fills in `scenario`. */
   parsed?: boolean;
+  /** The element's attributes, to lay over the text. */
+  attributes?: [name: string, text: string][];
 }
 
-/** Yields the share that is done after each slice. */
-type Task<T> = Generator<number, T>;
+/** Edits to a scenario, in rounds. Each round is worked out from the run that the one before gave. */
+export interface Editing {
+  scenario: Scenario;
+  trace(): Trace;
+  rounds: ((trace: Trace) => Edit[])[];
+}
 
-/** A scenario's text, or a function that starts a job. */
-type Input = ScenarioText | (() => Job);
+/** Reading is most of the work. */
+const READ_SHARE = 0.8;
 
 export class Loading implements Work {
   scenario: Scenario | undefined;
@@ -28,7 +36,7 @@ export class Loading implements Work {
 
   constructor(
     private readonly engine: Engine,
-    private readonly input: Input,
+    private readonly origin: ScenarioText | Editing | (() => Simulation),
     private readonly options: Options = {},
   ) {
     this.task = this.load();
@@ -59,57 +67,73 @@ export class Loading implements Work {
     this.held = this.engine.free(this.held);
   }
 
-  /** A small scenario goes through without yielding, so it is in place at once however slow the machine. */
+  private hold<T extends WasmObject>(object: T): T {
+    this.held = this.engine.own(object);
+    return object;
+  }
+
+  /** Before a call that consumes the object, whether it succeeds or not. */
+  private release<T extends WasmObject>(object: T): T {
+    this.held = undefined;
+    return object;
+  }
+
   private *load(): Task<void> {
-    const { engine, input } = this;
-    const job = typeof input === 'function' ? input() : yield* this.read(input);
-    const from = typeof input === 'function' ? 0 : 0.8;
-    const share = (done: number) => from + ((1 - from) * done) / 2;
-    this.held = engine.own(job);
-    while (!job.advance(SLICE)) yield share(job.progress());
-    const trace = job.finish();
-    this.held = engine.own(trace);
+    const { origin } = this;
+    if (typeof origin === 'function') yield* this.run(origin());
+    else if (typeof origin === 'object' && 'rounds' in origin) yield* this.edit(origin);
+    else yield* stretch(this.run(yield* stretch(this.read(origin), 0, READ_SHARE)), READ_SHARE, 1);
+  }
+
+  private *run(simulation: Simulation): Task<void> {
+    this.hold(simulation);
+    while (!simulation.advance(SLICE)) yield simulation.progress() / 2;
+    const trace = this.hold(simulation.finish());
     if (!this.options.shown) return;
-    for (let done = trace.prepare(SLICE); done < 1; done = trace.prepare(SLICE)) yield share(1 + done);
+    for (let done = trace.prepare(SLICE); done < 1; done = trace.prepare(SLICE)) yield (1 + done) / 2;
   }
 
-  private *read(text: ScenarioText): Task<Job> {
-    if (typeof text === 'string') this.engine.wasm.Reader.admit(text.length);
-    const scan = split(text);
-    let scanned = scan.next();
-    for (; !scanned.done; scanned = scan.next()) yield 0.1 * scanned.value;
-    try {
-      if (scanned.value) return yield* this.readParts(scanned.value);
-    } catch (error) {
-      // Only the whole text can give a syntax error its line and column.
-      const isSyntax = error instanceof ScenarioError && error.problem.code === 'error.syntax';
-      if (!isSyntax || typeof text !== 'string') throw error;
+  private *edit({ scenario, trace, rounds }: Editing): Task<void> {
+    this.scenario = scenario;
+    for (const [index, round] of rounds.entries()) {
+      const before = index === 0 ? trace() : this.finish();
+      const edited = before.edit(round(before));
+      const share = (part: number) => (index + part) / rounds.length;
       this.free();
+      this.scenario = yield* stretch(applyPatch(this.scenario, this.hold(edited)), share(0), share(0.2));
+      yield* stretch(this.run(edited.start()), share(0.2), share(1));
     }
-    const job = new this.engine.wasm.Job(text as string);
-    this.parse(text as string);
-    return job;
   }
 
-  private *readParts({ head, items, lists, count }: Parts): Task<Job> {
-    const reader = new this.engine.wasm.Reader(head, items);
-    this.held = this.engine.own(reader);
-    this.parse(head);
-    let done = 0;
-    for (const list of lists) {
-      reader.read(list);
-      if (this.scenario?.input) for (const item of JSON.parse(list) as Item[]) this.scenario.input.push(item);
-      done += 1;
-      yield 0.1 + 0.7 * Math.min(done / count, 1);
+  private *read(text: ScenarioText): Task<Simulation> {
+    const { Reader } = this.engine.wasm;
+    const { attributes = [], parsed } = this.options;
+    const { head, input, written } = typeof text === 'string' ? { head: text, input: [] } : text;
+    Reader.admit(head.length);
+    const reader = this.hold(new Reader(new TextEncoder().encode(head), attributes));
+    this.scenario = parsed ? JSON.parse(reader.settings()) : undefined;
+    const items = this.scenario?.input;
+    const advance = () => {
+      const isDone = reader.advance(PART_ITEMS);
+      items?.push(...(JSON.parse(reader.lastPart()) as Item[]));
+      return isDone;
+    };
+    while (!advance()) yield reader.progress();
+    let read = 0;
+    for (const list of attributes.some(([name]) => name === 'events') ? [] : partsOf(input, written)) {
+      reader.append(list, input.length);
+      advance();
+      read += PART_ITEMS;
+      yield Math.min(read / input.length, 1);
     }
-    const job = reader.start();
-    this.free();
-    return job;
+    return this.release(reader).start();
   }
+}
 
-  private parse(text: string): void {
-    if (this.options.parsed) this.scenario = parseText(text);
-  }
+/** The runs that the Compare view sets beside a trace. */
+export function variantsOf(engine: Engine, trace: () => Trace): Loading[] {
+  const entries: unknown[] = JSON.parse(trace().presets().current);
+  return entries.map((_, index) => new Loading(engine, () => trace().variant(index), { shown: true }));
 }
 
 /** Runs a small scenario at once, for the length of one look at its trace. */

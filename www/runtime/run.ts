@@ -1,7 +1,9 @@
 import type { Engine, Trace } from './engine.js';
+import type { Scenario } from './format.js';
 import { Loading } from './loading.js';
-import type { Result, Scenario, Summary } from './scenario.js';
-import { changesText, type ScenarioText, toText } from './scenario-text.js';
+
+import type { Result, Summary } from './results.js';
+import { changesText, type Patch, type ScenarioText, toText } from './scenario-text.js';
 import { finish, finishNow, work } from './scheduler.js';
 
 /** A finished run of a scenario. */
@@ -14,7 +16,7 @@ export interface Run {
    * Replaces top-level settings and runs the same input again; `undefined` or `null` restores a default.
    * If it throws, the run stays as it was.
    */
-  configure(settings: { [Field in keyof Scenario]?: Scenario[Field] | null }): void;
+  configure(settings: Patch<Scenario>): void;
   /** Releases the run's memory now, without waiting for the garbage collector. */
   free(): void;
 }

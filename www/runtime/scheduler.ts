@@ -11,6 +11,18 @@ export interface Work {
   free(): void;
 }
 
+/** Yields the share that is done after each slice. */
+export type Task<T> = Generator<number, T>;
+
+/** A task as one stretch of a longer one. */
+export function* stretch<T>(task: Task<T>, from: number, to: number): Task<T> {
+  for (;;) {
+    const next = task.next();
+    if (next.done) return next.value;
+    yield from + (to - from) * next.value;
+  }
+}
+
 /** Record entries for each call into the engine: a few milliseconds of work. */
 export const SLICE = 20_000;
 /** How long work may go on before the page gets a turn. */

@@ -1,7 +1,7 @@
 // What undo and redo lead to. A history is never changed, so keeping one is enough to go back to it.
 
+import type { Scenario } from '../runtime/format.js';
 import type { Moment } from '../runtime/generated.js';
-import type { Scenario } from '../runtime/scenario.js';
 
 export interface Snapshot {
   scenario: Scenario;

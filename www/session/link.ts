@@ -1,7 +1,7 @@
 // A scenario, a view and a moment as text for a URL's fragment. docs/embedding.md has the format.
 
+import type { Scenario } from '../runtime/format.js';
 import type { Moment, Target, View } from '../runtime/generated.js';
-import type { Scenario } from '../runtime/scenario.js';
 import { VIEWS } from '../runtime/views.js';
 
 export interface Linked {

@@ -1,12 +1,12 @@
 // One scenario being played with: its run, its playhead and its history.
 
-import type { Engine, Job, Trace } from '../runtime/engine.js';
-import type { Moment, Settings, Target, View } from '../runtime/generated.js';
-import { Loading } from '../runtime/loading.js';
-import type { Item, Scenario } from '../runtime/scenario.js';
+import type { Engine, Trace } from '../runtime/engine.js';
+import type { Item, Scenario } from '../runtime/format.js';
+import type { Edit, Moment, Sending, Settings, Target, View } from '../runtime/generated.js';
+import { type Editing, Loading } from '../runtime/loading.js';
 import { changesText, type ScenarioText, toText } from '../runtime/scenario-text.js';
 import { finish, finishNow, type Work, work } from '../runtime/scheduler.js';
-import { insertPause, withClocks } from './edits.js';
+
 import { afterEdit, afterRedo, afterUndo, type History, NO_HISTORY, type Snapshot } from './history.js';
 import { Playback } from './playback.js';
 
@@ -18,12 +18,12 @@ export interface Saved extends Snapshot, History {
   view: View;
 }
 
-/** An edit that yields each run that it needs, and is given back the finished trace. */
-export type Edit<T> = Generator<Work, T, Trace>;
+/** Works out what to add to a run just after one of its steps. */
+export type Send = (trace: Trace, step: number) => Sending;
 
 /** Showing progress repaints the page, which must not take the time that the run needs. */
 const PROGRESS_MS = 200;
-const BLANK: Scenario = { window: { type: 'tumbling', size: '5s' } };
+export const BLANK: Scenario = { window: { type: 'tumbling', size: '5s' } };
 
 export class Session {
   scenario = BLANK;
@@ -84,7 +84,7 @@ export class Session {
   }
 
   itemsRead(step: number): number {
-    return (this.trace.moment(step) as Moment).read;
+    return this.trace.moment(step).read;
   }
 
   snapshot(): Snapshot {
@@ -113,7 +113,18 @@ export class Session {
     return this.loadWith(text, place, () => this.loads > 0 && this.remember());
   }
 
-  /** The same as part of the last load, and not as a step of its own to undo. */
+  /** The same for the page that holds the player, with the element's attributes laid over the text. */
+  async loadForPage(text: ScenarioText, attributes: [string, string][]): Promise<boolean> {
+    // Undo is for the reader's changes, not the page's.
+    return this.loadWith(
+      text,
+      () => 0,
+      () => this.clearHistory(),
+      attributes,
+    );
+  }
+
+  /** Loads as part of the last load, and not as a step of its own to undo. */
   amendLoad(text: ScenarioText, place: (trace: Trace) => number): Promise<boolean> {
     return this.loadWith(text, place, () => {});
   }
@@ -140,77 +151,50 @@ export class Session {
   }
 
   /**
-   * Runs an edited scenario and keeps the playhead's moment. Changes of the same `group` undo as one,
-   * until `endGroup`. A small scenario is in place when this returns; a bad one changes nothing.
+   * Makes edits, and keeps the playhead's moment. Those of the same `group` undo as one, until `endGroup`.
+   * A small scenario is in place when this returns; a refused edit changes nothing.
    */
-  async change(scenario: Scenario, group?: string): Promise<boolean> {
-    return this.runThen(this.job(scenario), (trace) => {
-      const { moment } = this.snapshot();
-      this.remember(group);
-      this.commit(scenario, trace, stepOf(trace, moment));
-    });
+  edit(edits: Edit[], group?: string): Promise<boolean> {
+    const job = this.editing([() => edits]);
+    return this.runThen(job, (trace) => this.replace(job.scenario as Scenario, trace, group));
   }
 
-  /** The same at once, for an edit whose next part needs the new run. */
-  changeNow(scenario: Scenario, group?: string): void {
-    this.replace(scenario, finishNow(this.job(scenario)), group);
+  /** The same for a change that is no `Edit`, such as a lesson's. */
+  async change(scenario: Scenario): Promise<boolean> {
+    return this.runThen(this.job(scenario), (trace) => this.replace(scenario, trace));
   }
 
-  /** Adds an item just after the playhead, at once, and returns its index. */
-  inject(item: Item, group?: string): number {
-    const edit = this.injecting(item, group);
-    return edit.next(finishNow(edit.next().value as Work)).value as number;
+  /** The same at once. */
+  changeNow(scenario: Scenario): void {
+    this.replace(scenario, this.runNow(this.job(scenario)));
   }
 
-  *injecting(item: Item, group?: string): Edit<number> {
+  /** Makes edits that change only what comes after the playhead, which keeps its step. */
+  editAhead(edits: Edit[]): Promise<boolean> {
+    const job = this.editing([() => edits]);
+    return this.runThen(job, (trace) => this.extend(job, trace));
+  }
+
+  /** The same for an item's JSON, at once. */
+  inject(json: string): void {
+    const job = this.editing([(trace) => [trace.sendJson(this.playback.step, json).edit]]);
+    this.extend(job, this.runNow(job));
+  }
+
+  /** The same for several items, each after the effects of the one before. `then` gets the step where those end. */
+  send(sends: Send[], then: (settled: number) => void): Promise<boolean> {
     const { step } = this.playback;
-    const index = this.itemsRead(step);
-    const text = JSON.stringify(item) ?? 'null';
-    const trace = yield this.derived((trace) => trace.inject(step, text));
-    const old = this.trace.clocks();
-    const before = new Float64Array(old.length + 1);
-    before.set(old);
-    before.copyWithin(index + 1, index)[index] = Number.NaN;
-    const input = withClocks(this.input.toSpliced(index, 0, JSON.parse(text)), trace, trace.clocks(), before);
-    this.replace({ ...this.scenario, input }, trace, group);
-    return index;
-  }
-
-  /** Lets `duration` pass just after the playhead, and returns the index of the pause's last item. */
-  *pausing(duration: number, group?: string): Edit<number> {
-    const { read, clock } = this.trace.moment(this.playback.step) as Moment;
-    // The clock starts at the first item, so a pause with nothing before it needs a beginning.
-    const waits = read === 0 ? [clock, clock + duration] : [clock + duration];
-    const trace = yield this.derived((trace) => trace.pause(read, new Float64Array(waits), duration));
-    this.replace(insertPause(this.scenario, this.trace, read, waits, duration), trace, group);
-    return read + waits.length - 1;
-  }
-
-  /**
-   * Makes several edits as one step of history; if one fails, none of them stays. With a small scenario they
-   * are in place when this returns. Resolves to false if they were cancelled or overtaken on the way.
-   */
-  async atomically(edits: (group: string) => Edit<void>): Promise<boolean> {
-    const [before, history] = [this.snapshot(), this.history];
-    const edit = edits('atomic');
-    try {
-      for (let next = edit.next(); !next.done; ) {
-        const trace = work(next.value) ?? (await this.slowly(next.value));
-        if (!trace) return false;
-        this.wake();
-        next = edit.next(trace);
-      }
-      return true;
-    } catch (error) {
-      if (this.scenario !== before.scenario) {
-        const trace = finishNow(this.job(before.scenario));
-        this.history = history;
-        this.commit(before.scenario, trace, stepOf(trace, before.moment));
-      }
-      throw error;
-    } finally {
-      this.endGroup();
-    }
+    let last = 0;
+    const round = (send: Send, index: number) => (trace: Trace) => {
+      const { edit, item } = send(trace, index === 0 ? step : trace.settled(last));
+      last = item;
+      return [edit];
+    };
+    const job = this.editing(sends.map(round));
+    return this.runThen(job, (trace) => {
+      this.extend(job, trace, step);
+      then(trace.settled(last));
+    });
   }
 
   endGroup(): void {
@@ -259,12 +243,13 @@ export class Session {
     text: ScenarioText,
     place: (trace: Trace) => number,
     record: () => void,
+    attributes?: [string, string][],
   ): Promise<boolean> {
-    const job = new Loading(this.engine, text, { shown: true, parsed: true });
+    const job = new Loading(this.engine, text, { shown: true, parsed: true, attributes });
     return this.runThen(job, (trace) => {
       record();
       this.loads += 1;
-      this.view = (trace.settings() as Settings).view;
+      this.view = trace.settings().view;
       this.playback.pause();
       this.selected = undefined;
       this.commit(job.scenario as Scenario, trace, place(trace));
@@ -285,17 +270,22 @@ export class Session {
 
   /** An unchanged input is not read again. */
   private job(scenario: Scenario): Work {
-    const old = this.scenario;
-    if (scenario.input !== old.input || scenario.timeZone !== old.timeZone)
-      return new Loading(this.engine, toText(scenario), { shown: true });
+    const { engine, scenario: old } = this;
+    if (scenario.input !== old.input) return new Loading(engine, toText(scenario), { shown: true });
     const cleared = Object.fromEntries(Object.keys(old).map((name) => [name, undefined]));
     const { input: _, ...settings } = { ...cleared, ...scenario };
-    return this.derived((trace) => trace.configure(changesText(settings)));
+    return new Loading(engine, () => this.wake().configure(changesText(settings)), { shown: true });
   }
 
-  /** A job that starts from the present run. */
-  private derived(start: (trace: Trace) => Job): Work {
-    return new Loading(this.engine, () => start(this.wake()), { shown: true });
+  private editing(rounds: Editing['rounds']): Loading {
+    const { engine, scenario } = this;
+    return new Loading(engine, { scenario, trace: () => this.wake(), rounds }, { shown: true });
+  }
+
+  private runNow(job: Work): Trace {
+    const trace = finishNow(job);
+    this.attempt += 1;
+    return trace;
   }
 
   private async runThen(job: Work, then: (trace: Trace) => void): Promise<boolean> {
@@ -327,10 +317,15 @@ export class Session {
     }
   }
 
-  private replace(scenario: Scenario, trace: Trace, group: string | undefined): void {
-    this.attempt += 1;
+  private replace(scenario: Scenario, trace: Trace, group?: string): void {
+    const { moment } = this.snapshot();
     this.remember(group);
-    this.commit(scenario, trace, this.playback.step);
+    this.commit(scenario, trace, stepOf(trace, moment));
+  }
+
+  private extend(job: Loading, trace: Trace, step = this.playback.step): void {
+    this.remember();
+    this.commit(job.scenario as Scenario, trace, step);
   }
 
   private remember(group?: string): void {

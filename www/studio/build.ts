@@ -18,7 +18,7 @@ export interface StudioSession extends Session {
 }
 
 // These keep no state, so they need no handle.
-export { readDuration, readNumber, showDuration, writeDuration } from '../runtime/wasm/studio/latecomer.js';
+export { showDuration } from '../runtime/wasm/studio/latecomer.js';
 
 export const studioBuild = {
   loadEngine: engineLoader(async () => wasm, file),

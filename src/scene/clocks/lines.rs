@@ -1,11 +1,13 @@
 //! The chart's lines: the watermark, the ideal diagonal, and the rulers between them.
 
-use super::{Chart, by_event_time, sample};
-use crate::engine::record::{FINAL_WATERMARK, NO_WATERMARK};
+use super::chart::{Chart, sample};
+use crate::explain::names;
+use crate::id::Id;
 use crate::message::Message;
+use crate::query::Subject;
+use crate::record::{FINAL_WATERMARK, NO_WATERMARK};
 use crate::scenario::Millis;
 use crate::scenario::notation::duration;
-use crate::scene::TargetKind;
 use crate::scene::mark::fate_ink;
 use crate::scene::motion::{during, mix};
 use crate::scene::shape::*;
@@ -13,19 +15,18 @@ use crate::scene::sheet::{Sheet, pen};
 
 impl Chart<'_> {
     /// A staircase. What lands above and to the left of it is behind the watermark.
-    pub(super) fn draw_watermark(&self, sheet: &mut Sheet) {
-        let (stage, trace, plot) = (&self.stage, self.stage.trace, self.plot);
-        if !by_event_time(trace) || trace.watermark(stage.step) == NO_WATERMARK {
+    pub fn draw_watermark(&self, sheet: &mut Sheet) {
+        let (cx, trace, plot) = (&self.cx, self.cx.trace, self.plot);
+        if !trace.settings().is_by_event_time() || trace.watermark(cx.step) == NO_WATERMARK {
             return;
         }
-        let advances = self.in_view(&trace.record.advances, |advance| advance.step);
-        let first = advances.first().map_or(stage.step, |advance| advance.step - 1);
-        let mut stairs = vec![point(stage.scale.pinned(trace.watermark(first)), plot.bottom())];
-        let tip =
-            point(stage.line_x().clamp(plot.x, plot.right()), self.now_y().clamp(plot.y, plot.bottom()));
+        let advances = self.in_view(&trace.stage().advances, |advance| advance.step);
+        let first = advances.first().map_or(cx.step, |advance| advance.step.previous());
+        let mut stairs = vec![point(cx.scale.pinned(trace.watermark(first)), plot.bottom())];
+        let tip = point(cx.line_x().clamp(plot.x, plot.right()), self.now_y().clamp(plot.y, plot.bottom()));
         for advance in sample(advances) {
             let (y, from) = (self.y(advance.step).max(tip.y), stairs[stairs.len() - 1].x);
-            stairs.extend([point(from, y), point(stage.scale.pinned(advance.watermark).min(tip.x), y)]);
+            stairs.extend([point(from, y), point(cx.scale.pinned(advance.watermark).min(tip.x), y)]);
         }
         stairs.extend([point(stairs[stairs.len() - 1].x, tip.y), tip]);
         let area = [&stairs[..], &[point(plot.x, tip.y), point(plot.x, plot.bottom())]].concat();
@@ -34,7 +35,7 @@ impl Chart<'_> {
         sheet.on(Layer::Lines, 1.0, |sheet| sheet.path(&stairs[start..], stroke(Ink::Watermark, 2.4)));
 
         let name =
-            Message::new("picture.watermark").with("time", trace.watermark_text(trace.watermark(stage.step)));
+            Message::new("picture.watermark").with("time", names::watermark(trace, trace.watermark(cx.step)));
         let clip = sheet.brush.clip.take();
         sheet.on(Layer::Marks, 1.0, |sheet| {
             sheet.on(Layer::Lines, 0.6, |sheet| {
@@ -52,17 +53,17 @@ impl Chart<'_> {
                 pen(Font::BOLD, Ink::Surface).right(),
                 fill(Ink::Watermark),
             );
-            sheet.hit(TargetKind::Watermark.of(0), flag, name.clone());
+            sheet.hit(Subject::Watermark, flag, name.clone());
         });
         sheet.brush.clip = clip;
     }
 
     fn diagonal(&self, time: f64) -> Point {
-        point(self.stage.scale.x(time), self.clock.x(time + self.shift as f64))
+        point(self.cx.scale.x(time), self.clock.x(time + self.shift as f64))
     }
 
-    pub(super) fn draw_diagonal(&self, sheet: &mut Sheet) {
-        let (scale, shift) = (&self.stage.scale, self.shift as f64);
+    pub fn draw_diagonal(&self, sheet: &mut Sheet) {
+        let (scale, shift) = (&self.cx.scale, self.shift as f64);
         let (from, to) = (scale.from.max(self.clock.from - shift), scale.to.min(self.clock.to - shift));
         if from >= to {
             return;
@@ -78,15 +79,15 @@ impl Chart<'_> {
     }
 
     /// Rulers: how far the watermark trails the ideal, and how late the newest or chosen event was.
-    pub(super) fn measure(&self, sheet: &mut Sheet) {
-        let (stage, trace) = (&self.stage, self.stage.trace);
+    pub fn measure(&self, sheet: &mut Sheet) {
+        let (cx, trace) = (&self.cx, self.cx.trace);
         let ruler = |sheet: &mut Sheet, from: Point, to: Point, code, length: Millis, ink| {
             let text = sheet.say(&Message::new(code).with("length", duration(length)));
             let (middle, pen) = (
                 point(from.x.midpoint(to.x), from.y.midpoint(to.y)),
                 pen(Font::SMALL_BOLD, ink).on(Ink::Surface),
             );
-            sheet.on(Layer::Lines, during(stage.phase, 0.7, 1.0), |sheet| {
+            sheet.on(Layer::Lines, during(cx.phase, 0.7, 1.0), |sheet| {
                 sheet.path(&[from, to], stroke(ink, 1.6));
                 [from, to].into_iter().for_each(|end| sheet.dot(end, 2.2, fill(ink)));
                 let level = [
@@ -105,26 +106,22 @@ impl Chart<'_> {
                 });
             });
         };
-        let chosen = stage
-            .request
-            .selected
-            .filter(|target| matches!(target.kind, TargetKind::Event | TargetKind::Item));
-        let arrived = |item: &u32| {
-            trace.record.arrivals.get(*item as usize).is_some_and(|arrival| arrival.step <= stage.step)
-        };
+        let chosen =
+            cx.selected().and_then(Subject::item).filter(|&item| trace.arrival(item).step <= cx.step);
         let watermark = |step| {
-            Some(trace.watermark(step))
-                .filter(|&time| by_event_time(trace) && time != NO_WATERMARK && time != FINAL_WATERMARK)
+            Some(trace.watermark(step)).filter(|&time| {
+                trace.settings().is_by_event_time() && time != NO_WATERMARK && time != FINAL_WATERMARK
+            })
         };
-        if let Some(item) = chosen.map(|target| target.id).filter(arrived).or(stage.arriving()) {
+        if let Some(item) = chosen.or(cx.arriving().map(|element| trace.event_of(element))) {
             let (time, step) = (trace.item(item).time, trace.arrival(item).step);
             let (place, lag) =
-                (point(stage.scale.at(time), self.y(step)), trace.step(step).at - time - self.shift);
+                (point(cx.scale.at(time), self.y(step)), trace.step(step).at - time - self.shift);
             if let Some(watermark) = watermark(step).filter(|&watermark| watermark > time) {
                 ruler(
                     sheet,
                     place,
-                    point(stage.scale.at(watermark), place.y),
+                    point(cx.scale.at(watermark), place.y),
                     "clocks.behind",
                     watermark - time,
                     fate_ink(trace.arrival(item).fate),
@@ -134,13 +131,13 @@ impl Chart<'_> {
                 ruler(sheet, place, self.diagonal(time as f64), "clocks.lag", lag, Ink::Open);
             }
         } else if let Some(watermark) =
-            watermark(stage.step).filter(|&watermark| watermark < stage.now.at - self.shift)
+            watermark(cx.step).filter(|&watermark| watermark < cx.now.at - self.shift)
         {
-            let (ideal, y) = (stage.now.at - self.shift, self.y(stage.step));
+            let (ideal, y) = (cx.now.at - self.shift, self.y(cx.step));
             ruler(
                 sheet,
-                point(stage.scale.at(watermark), y),
-                point(stage.scale.at(ideal), y),
+                point(cx.scale.at(watermark), y),
+                point(cx.scale.at(ideal), y),
                 "clocks.skew",
                 ideal - watermark,
                 Ink::Watermark,

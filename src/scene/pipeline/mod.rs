@@ -1,88 +1,26 @@
 //! The Pipeline view: sources, channels, the window operator and its outputs.
 
 mod parts;
+mod plan;
 mod traffic;
 
+use super::context::Context;
+use super::frame::{Frame, Request};
 use super::scale::Scale;
 use super::shape::*;
 use super::sheet::Sheet;
-use super::stage::Stage;
-use super::{Frame, Request, output, tape};
-use crate::trace::Trace;
-
-/// The phases at which a watermark reaches its slot, and the operator's clock takes the minimum.
-const SLOT_AT: f64 = 0.4;
-const CLOCK_AT: f64 = 0.6;
-
-/// Where everything is.
-struct Plan {
-    /// Each partition shown, with its source and its slot in the operator.
-    inputs: Vec<(u32, Rect, Rect)>,
-    operator: Rect,
-    clock: Rect,
-    /// The room for the open windows, under the rest of the operator.
-    shelf: Rect,
-    outputs: Vec<Rect>,
-    is_narrow: bool,
-}
-
-impl Plan {
-    fn new(stage: &Stage, top: f64) -> Self {
-        let (width, outputs) = (stage.request.width, usize::from(stage.trace.settings().outputs));
-        let partitions = stage.trace.slowest_partitions(stage.step, 8);
-        let is_narrow = width < 600.0;
-        let pitch = if partitions.len().max(outputs) > 5 { 46.0 } else { 60.0 };
-        let rows = (partitions.len().max(outputs) as f64 * pitch).max(130.0);
-        let (source, slot, output) = if is_narrow { (46.0, 72.0, 58.0) } else { (104.0, 108.0, 112.0) };
-        // On a narrow screen the clock goes under the slots instead of beside them.
-        let operator_width = if is_narrow { slot + 46.0 } else { slot + 156.0 };
-        let x = source + (width - source - operator_width - output) * if is_narrow { 0.72 } else { 0.64 };
-        let body = rect(x, top + 28.0, operator_width, rows);
-        let row =
-            |index: usize, count: usize| body.centre().y + (index as f64 - (count - 1) as f64 / 2.0) * pitch;
-        let cell = |x: f64, w: f64, y: f64| rect(x, y - 19.0, w, 38.0);
-        let clock = if is_narrow {
-            rect(x + 8.0, body.bottom() + 4.0, operator_width - 16.0, 50.0)
-        } else {
-            rect(body.right() - 122.0, body.centre().y - 28.0, 112.0, 56.0)
-        };
-        let shelf = rect(x + 8.0, body.bottom().max(clock.bottom()) + 6.0, operator_width - 16.0, 70.0);
-        let input = |(index, &partition): (usize, &u32)| {
-            let y = row(index, partitions.len());
-            (partition, cell(1.0, source, y), cell(x + 8.0, slot, y))
-        };
-        Self {
-            inputs: partitions.iter().enumerate().map(input).collect(),
-            operator: rect(x, top, operator_width, shelf.bottom() + 6.0 - top),
-            clock,
-            shelf,
-            outputs: (0..outputs)
-                .map(|index| cell(width - output - 1.0, output, row(index, outputs)))
-                .collect(),
-            is_narrow,
-        }
-    }
-
-    /// The way from the operator to an output, as a smooth curve.
-    fn way_out(&self, output: Rect, t: f64) -> Point {
-        let middle = self.outputs[0].y.midpoint(self.outputs[self.outputs.len() - 1].bottom());
-        curve(point(self.operator.right(), middle), point(output.x, output.centre().y), t)
-    }
-}
-
-fn curve(from: Point, to: Point, t: f64) -> Point {
-    use super::motion::{during, mix};
-    point(mix(from.x, to.x, t), mix(from.y, to.y, during(t, 0.0, 1.0)))
-}
+use super::{output, tape};
+use crate::query::Trace;
+use plan::Plan;
 
 pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     let left = sheet.width(&sheet.word("picture.output"), Font::BOLD) + 12.0;
-    let stage = Stage::new(trace, request, Scale::new((0.0, 1000.0), left, request.width));
-    tape::draw(&stage, &mut sheet);
-    let plan = Plan::new(&stage, sheet.bounds.h + 16.0);
+    let cx = Context::new(trace, request, Scale::new((0.0, 1000.0), left, request.width));
+    tape::draw(&cx, &mut sheet);
+    let plan = Plan::new(&cx, sheet.bounds.h + 16.0);
     sheet.bounds.h = plan.operator.bottom() + 12.0;
-    let boxes = parts::draw(&stage, &mut sheet, &plan);
-    traffic::draw(&stage, &mut sheet, &plan);
-    output::draw(&stage, &mut sheet, &boxes);
-    stage.finish(sheet, plan.operator, (0.0, 1000.0))
+    let boxes = parts::draw(&cx, &mut sheet, &plan);
+    traffic::draw(&cx, &mut sheet, &plan);
+    output::draw(&cx, &mut sheet, &boxes);
+    cx.finish(sheet, plan.operator, (0.0, 1000.0))
 }

@@ -1,39 +1,44 @@
 //! What stands still in the pipeline.
 
-use super::{CLOCK_AT, Plan, SLOT_AT, curve};
-use crate::engine::record::*;
+use super::plan::{CLOCK_AT, Plan, SLOT_AT, curve};
+use crate::explain::names;
 use crate::message::Message;
-use crate::scenario::notation::{self, duration};
-use crate::scenario::{Millis, TimeDomain};
-use crate::scene::TargetKind;
-use crate::scene::motion::{during, pulse};
+use crate::query::Subject;
+use crate::record::*;
+use crate::scenario::notation::duration;
+use crate::scenario::{Millis, SubtaskId, TimeDomain};
+use crate::scene::context::Context;
+use crate::scene::mark::window_inks;
+use crate::scene::motion::{during, mix, pulse};
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
-use crate::scene::stage::Stage;
+
+/// More windows than this never fit on the shelf.
+const MAX_SHELVED: usize = 24;
 
 /// Returns where the results set off from.
-pub fn draw(stage: &Stage, sheet: &mut Sheet, plan: &Plan) -> Vec<(u32, Rect)> {
+pub fn draw(cx: &Context, sheet: &mut Sheet, plan: &Plan) -> Vec<(WindowId, Rect)> {
     sheet.rect(plan.operator, 12.0, fill(Ink::Well).edged(Ink::Line, 1.0));
     let heading = point(plan.operator.centre().x, plan.operator.y + 15.0);
     sheet.label(&sheet.word("pipeline.operator"), heading, pen(Font::BOLD, Ink::Text).centred());
-    for &(partition, source, slot) in &plan.inputs {
-        draw_input(stage, sheet, plan, partition, source, slot);
+    for &(subtask, source, slot) in &plan.inputs {
+        draw_input(cx, sheet, plan, subtask, source, slot);
     }
-    let hidden = stage.trace.settings().partitions() - plan.inputs.len();
+    let hidden = cx.trace.settings().subtasks().len() - plan.inputs.len();
     if hidden > 0 {
         let note = sheet.say(&Message::new("pipeline.more").with("count", hidden));
         sheet.label(&note, point(1.0, plan.shelf.y + 10.0), pen(Font::SMALL, Ink::Muted));
     }
-    draw_clock(stage, sheet, plan);
-    draw_outputs(stage, sheet, plan);
-    draw_shelf(stage, sheet, plan.shelf);
-    let fired = stage.trace.firings_at(stage.step).take(24);
-    fired.map(|firing| (stage.trace.firing(firing).window, plan.shelf)).collect()
+    draw_clock(cx, sheet, plan);
+    draw_outputs(cx, sheet, plan);
+    draw_shelf(cx, sheet, plan.shelf);
+    let fired = cx.trace.firings_at(cx.step).iter().take(24);
+    fired.map(|firing| (firing.window, plan.shelf)).collect()
 }
 
 /// The step whose value shows: the last one's until `phase`.
-fn shown_from(stage: &Stage, phase: f64) -> u32 {
-    if stage.phase < phase { stage.previous() } else { stage.step }
+fn shown_from(cx: &Context, phase: f64) -> StepId {
+    if cx.phase < phase { cx.previous() } else { cx.step }
 }
 
 /// A box with a small name over a value.
@@ -50,24 +55,20 @@ fn cell(sheet: &mut Sheet, area: Rect, style: Style, names: &[&str], values: &[&
     });
 }
 
-fn watermark_texts(stage: &Stage, watermark: Millis) -> [String; 2] {
-    let full = stage.trace.watermark_text(watermark);
-    let short = if watermark == NO_WATERMARK { full.clone() } else { stage.trace.axis().short(watermark) };
+fn watermark_texts(cx: &Context, watermark: Millis) -> [String; 2] {
+    let full = names::watermark(cx.trace, watermark);
+    let short = if watermark == NO_WATERMARK { full.clone() } else { cx.trace.axis.short(watermark) };
     [full, short]
 }
 
-fn draw_input(stage: &Stage, sheet: &mut Sheet, plan: &Plan, partition: u32, source: Rect, slot: Rect) {
-    let (trace, step) = (stage.trace, shown_from(stage, SLOT_AT));
-    let input = trace.input(partition, step);
+fn draw_input(cx: &Context, sheet: &mut Sheet, plan: &Plan, subtask: SubtaskId, source: Rect, slot: Rect) {
+    let (trace, step) = (cx.trace, shown_from(cx, SLOT_AT));
+    let input = trace.input(subtask, step);
     let is_slowest =
-        trace.settings().uses_watermarks() && trace.slowest(shown_from(stage, CLOCK_AT)) == Some(partition);
-    let fading = |step| if trace.input(partition, step).status == InputStatus::Idle { 0.45 } else { 1.0 };
-    let opacity = crate::scene::motion::mix(
-        fading(stage.previous()),
-        fading(stage.step),
-        during(stage.phase, SLOT_AT, 0.8),
-    );
-    let name = format!("P{partition}");
+        trace.settings().uses_watermarks() && trace.slowest(shown_from(cx, CLOCK_AT)) == Some(subtask);
+    let fading = |step| if trace.input(subtask, step).status == InputStatus::Idle { 0.45 } else { 1.0 };
+    let opacity = mix(fading(cx.previous()), fading(cx.step), during(cx.phase, SLOT_AT, 0.8));
+    let name = format!("P{subtask}");
     sheet.on(Layer::Windows, opacity, |sheet| {
         let y = source.centre().y;
         let channel = rect(source.right() - 2.0, y - 13.0, slot.x - source.right() + 4.0, 26.0);
@@ -75,7 +76,7 @@ fn draw_input(stage: &Stage, sheet: &mut Sheet, plan: &Plan, partition: u32, sou
         [channel.y, channel.bottom()]
             .into_iter()
             .for_each(|y| sheet.level(y, channel.x, plan.operator.x, stroke(Ink::Line, 1.0)));
-        let lag = trace.settings().lag[partition as usize];
+        let lag = trace.settings().lag_of(subtask);
         if lag > 0 {
             let note = sheet.say(&Message::new("pipeline.lag").with("lag", duration(lag)));
             sheet.label(
@@ -85,7 +86,7 @@ fn draw_input(stage: &Stage, sheet: &mut Sheet, plan: &Plan, partition: u32, sou
             );
         }
 
-        let latest = trace.latest_in(partition, stage.step);
+        let latest = trace.latest_in(subtask, cx.step);
         let (full, short) = latest
             .map_or(("–".into(), "–".into()), |time| (trace.times.time(time), trace.times.short(time)));
         let heading = sheet.say(&Message::new("pipeline.source").with("name", &name));
@@ -110,19 +111,20 @@ fn draw_input(stage: &Stage, sheet: &mut Sheet, plan: &Plan, partition: u32, sou
             InputStatus::Active => fill(Ink::Surface).edged(Ink::Line, 1.0),
             _ => fill(Ink::Surface).edged(Ink::Faint, 1.0).dashed(),
         };
-        let ([full, short], state) = (watermark_texts(stage, input.watermark), sheet.word(state));
+        let ([full, short], state) = (watermark_texts(cx, input.watermark), sheet.word(state));
         let ink = if input.status == InputStatus::Active { Ink::Watermark } else { Ink::Muted };
         cell(sheet, slot, style, &[&format!("{name} · {state}"), &state, &name], &[&full, &short], ink);
+        let partition = trace.slowest_partition(subtask, step);
         sheet.hit(
-            TargetKind::Source.of(partition),
+            Subject::Source(partition),
             source,
             Message::new("pipeline.send").with("partition", partition),
         );
         sheet.hit(
-            TargetKind::Partition.of(partition),
+            Subject::Input(subtask),
             slot,
             Message::new("picture.partition")
-                .with("partition", partition)
+                .with("partition", subtask)
                 .with("state", format!("{state} {full}")),
         );
     });
@@ -146,25 +148,21 @@ fn draw_input(stage: &Stage, sheet: &mut Sheet, plan: &Plan, partition: u32, sou
     }
 }
 
-fn draw_clock(stage: &Stage, sheet: &mut Sheet, plan: &Plan) {
-    let (trace, step) = (stage.trace, shown_from(stage, CLOCK_AT));
+fn draw_clock(cx: &Context, sheet: &mut Sheet, plan: &Plan) {
+    let (trace, step) = (cx.trace, shown_from(cx, CLOCK_AT));
     let by_clock = trace.settings().time == TimeDomain::Processing;
-    let [full, short] = watermark_texts(stage, stage.line_time(step));
+    let [full, short] = watermark_texts(cx, cx.line_time(step));
     let name = sheet.word(if by_clock { "pipeline.wall-clock" } else { "pipeline.clock" });
     let ink = if by_clock { Ink::Text } else { Ink::Watermark };
-    if stage.line_time(stage.step) > stage.line_time(stage.previous()) {
-        let t = during(stage.phase, CLOCK_AT - 0.1, 0.9);
+    if cx.line_time(cx.step) > cx.line_time(cx.previous()) {
+        let t = during(cx.phase, CLOCK_AT - 0.1, 0.9);
         sheet.on(Layer::Lines, pulse(t), |sheet| {
             sheet.rect(plan.clock.grown(6.0 * t, 6.0 * t), 12.0, stroke(ink, 2.0))
         });
     }
     cell(sheet, plan.clock, fill(Ink::Surface).edged(ink, 2.0), &[&name], &[&full, &short], ink);
     if !by_clock {
-        sheet.hit(
-            TargetKind::Watermark.of(0),
-            plan.clock,
-            Message::new("picture.watermark").with("time", full),
-        );
+        sheet.hit(Subject::Watermark, plan.clock, Message::new("picture.watermark").with("time", full));
     }
     if plan.inputs.len() > 1 && !by_clock && !plan.is_narrow {
         let at = point(plan.clock.centre().x, plan.clock.bottom() + 11.0);
@@ -172,8 +170,8 @@ fn draw_clock(stage: &Stage, sheet: &mut Sheet, plan: &Plan) {
     }
 }
 
-fn draw_outputs(stage: &Stage, sheet: &mut Sheet, plan: &Plan) {
-    let [full, short] = watermark_texts(stage, stage.trace.watermark(shown_from(stage, 0.97)));
+fn draw_outputs(cx: &Context, sheet: &mut Sheet, plan: &Plan) {
+    let [full, short] = watermark_texts(cx, cx.trace.watermark(shown_from(cx, 0.97)));
     for (index, &output) in plan.outputs.iter().enumerate() {
         let way: Vec<Point> = (0..=16).map(|index| plan.way_out(output, f64::from(index) / 16.0)).collect();
         sheet.path(&way, stroke(Ink::Line, 5.0));
@@ -190,19 +188,19 @@ fn draw_outputs(stage: &Stage, sheet: &mut Sheet, plan: &Plan) {
 }
 
 /// The open windows that are due first.
-fn draw_shelf(stage: &Stage, sheet: &mut Sheet, shelf: Rect) {
-    let (trace, step) = (stage.trace, stage.settled());
-    let mut open = trace.recent_open_windows(step);
-    crate::trace::sort_by(&mut open, &|id| trace.bounds(id, step).1);
+fn draw_shelf(cx: &Context, sheet: &mut Sheet, shelf: Rect) {
+    let (trace, step) = (cx.trace, cx.settled());
+    let (held, due) =
+        (trace.open_windows(step).count(), trace.due_first(trace.open_windows(step), step, MAX_SHELVED));
     sheet.level(shelf.y, shelf.x, shelf.right(), stroke(Ink::Line, 1.0));
-    let heading = sheet.say(&Message::new("pipeline.windows").with("count", open.len()));
+    let heading = sheet.say(&Message::new("pipeline.windows").with("count", held));
     sheet.label(&heading, point(shelf.x + 1.0, shelf.y + 11.0), pen(Font::TINY, Ink::Muted));
     let mut at = point(shelf.x, shelf.y + 22.0);
-    for id in open {
+    for id in due {
         let name = format!(
             "{} {}",
-            sheet.shortened_key(&trace.key_name(trace.window(id).key), Font::SMALL, 50.0),
-            trace.window_span(id, step)
+            sheet.shortened_key(&names::key(trace, trace.window(id).key), Font::SMALL, 50.0),
+            names::bounds(trace, id, step)
         );
         let text = sheet.shortened(name.trim(), Font::SMALL, shelf.w - 12.0);
         let width = sheet.width(&text, Font::SMALL) + 12.0;
@@ -213,22 +211,16 @@ fn draw_shelf(stage: &Stage, sheet: &mut Sheet, shelf: Rect) {
         if chip.bottom() > shelf.bottom() {
             break;
         }
-        let is_kept =
-            !trace.firings_of(id, step).is_empty() && trace.bounds(id, step).1 - 1 <= trace.watermark(step);
-        let (ink, background, state) = if is_kept {
-            (Ink::Update, Ink::UpdateFill, "window.kept")
-        } else {
-            (Ink::Open, Ink::OpenFill, "window.open")
-        };
+        let state = trace.window_state(id, step);
+        let (ink, background) = window_inks(state);
         sheet.rect(chip, 5.0, fill(background).edged(ink, 1.0));
         sheet.write(&text, chip.centre(), pen(Font::SMALL, ink).centred());
-        let last =
-            trace.firings_of(id, step).last().map(|&firing| notation::value(trace.firing(firing).value));
-        let said = Message::new("picture.window").phrase("window", trace.name_window(id, step));
+        let last = trace.last_firing(id, step).map(|firing| names::value(trace, firing));
+        let said = Message::new("picture.window").phrase("window", names::window(trace, id, step));
         sheet.hit(
-            TargetKind::Window.of(id),
+            Subject::Window(id),
             chip,
-            said.phrase("state", Message::new(state)).with("results", last.unwrap_or_default()),
+            said.phrase("state", names::window_state(state)).with("results", last.unwrap_or_default()),
         );
         at.x += width + 4.0;
     }

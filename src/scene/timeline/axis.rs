@@ -1,36 +1,37 @@
 //! The axis under the lanes, its title and the legend.
 
-use super::Stage;
+use crate::explain::names;
 use crate::message::Message;
 use crate::scenario::notation::{duration, iso_date};
 use crate::scenario::zone::Zone;
-use crate::scenario::{Axis, TimeDomain};
+use crate::scenario::{Axis, Span};
+use crate::scene::context::Context;
 use crate::scene::mark::draw_legend;
 use crate::scene::scale::draw_time_axis;
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
 
-pub fn height(stage: &Stage) -> f64 {
-    if stage.is_compact { 24.0 } else { 44.0 }
+pub fn height(cx: &Context) -> f64 {
+    if cx.is_compact { 24.0 } else { 44.0 }
 }
 
-pub fn draw(stage: &Stage, sheet: &mut Sheet, plot: Rect) {
-    let (trace, y) = (stage.trace, plot.bottom());
+pub fn draw(cx: &Context, sheet: &mut Sheet, plot: Rect) {
+    let (trace, y) = (cx.trace, plot.bottom());
     if trace.settings().is_count() {
-        draw_ranks(stage, sheet, y);
+        draw_ranks(cx, sheet, y);
     } else {
-        draw_time_axis(sheet, &stage.scale, trace.axis(), plot.y, y);
+        draw_time_axis(sheet, &cx.scale, &trace.axis, plot.y, y);
     }
-    if stage.is_compact {
+    if cx.is_compact {
         return;
     }
-    let name = sheet.word(match trace.settings().time {
-        _ if trace.settings().is_count() => "picture.axis-rank",
-        TimeDomain::Event => "picture.axis-event",
-        TimeDomain::Ingestion => "picture.axis-ingestion",
-        TimeDomain::Processing => "picture.axis-processing",
-    });
-    let title = sheet.say(&Message::new("picture.axis").with("name", &name).with("context", context(stage)));
+    let name = if trace.settings().is_count() {
+        Message::new("picture.axis-rank")
+    } else {
+        names::time_domain(trace.settings().time)
+    };
+    let name = sheet.say(&name);
+    let title = sheet.say(&Message::new("picture.axis").with("name", &name).with("context", context(cx)));
     sheet.label_within(
         sheet.bounds,
         &[&title, &name],
@@ -41,8 +42,8 @@ pub fn draw(stage: &Stage, sheet: &mut Sheet, plot: Rect) {
 }
 
 /// The date and the zone that the ticks leave unsaid.
-fn context(stage: &Stage) -> String {
-    let notation = stage.trace.axis();
+fn context(cx: &Context) -> String {
+    let notation = &cx.trace.axis;
     let zone = match &notation.zone {
         Zone::Named(name) => name.clone(),
         Zone::Fixed(0) => "UTC".into(),
@@ -52,22 +53,21 @@ fn context(stage: &Stage) -> String {
         }
     };
     match notation.style {
-        _ if stage.trace.settings().is_count() => String::new(),
-        Axis::Date => format!(
-            " · {} {zone}",
-            iso_date(notation.local(stage.scale.time(stage.scale.left + 30.0) as i64).0)
-        ),
+        _ if cx.trace.settings().is_count() => String::new(),
+        Axis::Date => {
+            format!(" · {} {zone}", iso_date(notation.local(cx.scale.time(cx.scale.left + 30.0) as i64).0))
+        }
         Axis::TimeOfDay if notation.zone != Zone::UTC => format!(" · {zone}"),
         _ => String::new(),
     }
 }
 
-fn draw_ranks(stage: &Stage, sheet: &mut Sheet, y: f64) {
-    let (scale, (from, to)) = (&stage.scale, stage.scale.visible());
+fn draw_ranks(cx: &Context, sheet: &mut Sheet, y: f64) {
+    let (scale, Span { start: from, end: to }) = (&cx.scale, cx.scale.visible());
     sheet.level(y, scale.left, scale.right, stroke(Ink::Faint, 1.0));
     let step = scale.round_count(sheet.width(&format!("#{to}"), Font::PLAIN) + 10.0);
     for number in (from.max(0) / step + 1..=to / step).map(|count| count * step).take(200) {
-        let x = stage.x_of(number - 1);
+        let x = cx.x_of(number - 1);
         if x <= scale.right {
             sheet.upright(x, y, y + 4.0, stroke(Ink::Faint, 1.0));
             sheet.label(&format!("#{number}"), point(x, y + 15.0), pen(Font::PLAIN, Ink::Muted).centred());

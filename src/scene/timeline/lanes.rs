@@ -2,14 +2,17 @@
 //!
 //! Heights depend on the whole run and never on the step, so nothing jumps while it plays.
 
-use super::Stage;
-use crate::engine::record::NEVER;
+use crate::explain::names;
+use crate::id::{Id, ids};
 use crate::message::Message;
-use crate::scene::TargetKind;
+use crate::query::Subject;
+use crate::query::Trace;
+use crate::record::{ElementId, Fate, StepId, WindowId};
+use crate::scenario::KeyId;
+use crate::scene::context::Context;
 use crate::scene::mark::*;
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
-use crate::trace::Trace;
 
 /// Above this many events, a lane is not laid out event by event.
 const MAX_LAID_OUT: usize = 300;
@@ -49,22 +52,22 @@ pub struct Rows {
 
 pub struct Lane {
     /// The key, or `Trace::late_lane` for the gutter.
-    pub key: u32,
+    pub key: KeyId,
     pub is_gutter: bool,
     pub area: Rect,
     pub stacking: Stacking,
     pub rows: Option<Rows>,
     /// Sessions that overlap a cleared one, and the band that each gets.
-    raised: Vec<(u32, usize)>,
+    raised: Vec<(WindowId, usize)>,
     band_height: f64,
     /// The number of the lane's first window, which takes the top row.
     pub first_window: i64,
 }
 
 impl Lane {
-    fn new(stage: &Stage, sheet: &Sheet, key: u32, is_gutter: bool, air: f64) -> Self {
-        let trace = stage.trace;
-        let stacking = stack(stage, sheet, trace.index().events.of(key));
+    fn new(cx: &Context, sheet: &Sheet, key: KeyId, is_gutter: bool, air: f64) -> Self {
+        let trace = cx.trace;
+        let stacking = stack(cx, sheet, trace.index().elements.of(key));
         let grid = trace.grid().filter(|_| !is_gutter);
         let rows = grid.filter(|grid| grid.overlap() > 1).map(|grid| {
             let stride = (grid.overlap() + MAX_ROWS - 1) / MAX_ROWS;
@@ -86,17 +89,16 @@ impl Lane {
         };
         let bands = raised.iter().map(|raised| raised.1 + 1).max().unwrap_or(1);
         let first = trace.index().windows.of(key).first().zip(grid);
-        let first_window = first.map_or(0, |(&id, grid)| grid.number_at(trace.window(id).start));
-        let area =
-            rect(stage.scale.left, 0.0, stage.scale.right - stage.scale.left, band_height * bands as f64);
+        let first_window = first.map_or(0, |(&id, grid)| grid.number_at(trace.window(id).span.start));
+        let area = rect(cx.scale.left, 0.0, cx.scale.right - cx.scale.left, band_height * bands as f64);
         Self { key, is_gutter, area, stacking, rows, raised, band_height, first_window }
     }
 
     /// The strip that a window's box spans, where windows do not have rows.
-    pub fn band(&self, trace: &Trace, window: u32) -> Rect {
+    pub fn band(&self, trace: &Trace, window: Option<WindowId>) -> Rect {
         let root =
-            if self.raised.is_empty() || window == NEVER { window } else { trace.successor(window, NEVER) };
-        let band = self.raised.iter().find(|raised| raised.0 == root).map_or(0, |raised| raised.1);
+            window.filter(|_| !self.raised.is_empty()).map(|window| trace.successor(window, StepId::NEVER));
+        let band = self.raised.iter().find(|raised| Some(raised.0) == root).map_or(0, |raised| raised.1);
         let foot = if trace.settings().lateness() > 0 { 15.0 } else { 7.0 };
         rect(
             self.area.x,
@@ -106,8 +108,8 @@ impl Lane {
         )
     }
 
-    /// The strip that holds the events of a session, or all of them for `NEVER`.
-    pub fn mark_strip(&self, trace: &Trace, session: u32) -> Rect {
+    /// The strip that holds the events of a session, or all of them for `None`.
+    pub fn mark_strip(&self, trace: &Trace, session: Option<WindowId>) -> Rect {
         let (area, band) = (self.area, self.band(trace, session));
         match self.rows {
             Some(rows) => rect(area.x, area.y + 3.0, area.w, area.h - rows.count as f64 * rows.pitch - 8.0),
@@ -129,35 +131,35 @@ impl Lane {
 pub struct Lanes {
     /// The gutter, if there is one, comes last.
     pub lanes: Vec<Lane>,
-    pub first: u32,
-    pub shown: u32,
-    pub total: u32,
+    pub first: usize,
+    pub shown: usize,
+    pub total: usize,
     pub bottom: f64,
 }
 
 impl Lanes {
-    pub fn new(stage: &Stage, sheet: &Sheet, top: f64, room: f64) -> Self {
-        let trace = stage.trace;
-        let total = (trace.keys().len() as u32).max(1);
-        let lay_out = |keys: std::ops::Range<u32>, air| {
-            let mut lanes: Vec<Lane> = keys.map(|key| Lane::new(stage, sheet, key, false, air)).collect();
-            if trace.settings().uses_watermarks() && !(stage.is_compact && trace.record.late.is_empty()) {
-                lanes.push(Lane::new(stage, sheet, trace.late_lane(), true, air));
+    pub fn new(cx: &Context, sheet: &Sheet, top: f64, room: f64) -> Self {
+        let trace = cx.trace;
+        let total = trace.keys().len().max(1);
+        let lay_out = |keys: std::ops::Range<usize>, air| {
+            let mut lanes: Vec<Lane> = ids(keys).map(|key| Lane::new(cx, sheet, key, false, air)).collect();
+            if trace.settings().uses_watermarks() && !(cx.is_compact && trace.stage().late.is_empty()) {
+                lanes.push(Lane::new(cx, sheet, trace.late_lane(), true, air));
             }
             lanes
         };
         let height = |lanes: &[Lane]| lanes.iter().map(|lane| lane.area.h).sum::<f64>();
 
         // A few keys always show together, whatever the room: comparing them is the point.
-        let tallest = (0..total.min(12))
-            .map(|key| Lane::new(stage, sheet, key, false, LEAST_AIR).area.h)
+        let tallest = ids(0..total.min(12))
+            .map(|key| Lane::new(cx, sheet, key, false, LEAST_AIR).area.h)
             .fold(1.0, f64::max);
-        let fitting = ((room - 40.0).max(0.0) / tallest) as u32;
+        let fitting = ((room - 40.0).max(0.0) / tallest) as usize;
         let shown = fitting
-            .max((if stage.is_compact { 200.0 } else { 480.0 } / tallest).min(4.0) as u32)
+            .max((if cx.is_compact { 200.0 } else { 480.0 } / tallest).min(4.0) as usize)
             .clamp(1, total);
         let first =
-            stage.request.first_lane.unwrap_or_else(|| stage.busy_key() / shown * shown).min(total - shown);
+            cx.request.first_lane.unwrap_or_else(|| cx.busy_key().index() / shown * shown).min(total - shown);
         let roomy =
             [44.0, 28.0, 20.0, 12.0].into_iter().filter(|_| shown == total).map(|air| lay_out(0..total, air));
         let roomy = { roomy }.find(|lanes| height(lanes) <= room);
@@ -175,19 +177,18 @@ impl Lanes {
         Self { lanes, first, shown, total, bottom }
     }
 
-    pub fn of_key(&self, key: u32) -> Option<&Lane> {
+    pub fn of_key(&self, key: KeyId) -> Option<&Lane> {
         self.lanes.iter().find(|lane| lane.key == key && !lane.is_gutter)
     }
 
-    pub fn draw_names(&self, stage: &Stage, sheet: &mut Sheet) {
+    pub fn draw_names(&self, cx: &Context, sheet: &mut Sheet) {
         for (index, lane) in self.lanes.iter().enumerate() {
             let (name, ink) = if lane.is_gutter {
                 (sheet.word("picture.too-late"), Ink::Late)
             } else {
-                (lane_name(sheet, stage.trace, lane.key), Ink::Text)
+                (lane_name(sheet, cx.trace, lane.key), Ink::Text)
             };
-            let y =
-                if lane.rows.is_some() { lane.mark_strip(stage.trace, NEVER) } else { lane.area }.centre().y;
+            let y = if lane.rows.is_some() { lane.mark_strip(cx.trace, None) } else { lane.area }.centre().y;
             sheet.label(
                 &sheet.shortened_key(&name, Font::BOLD, lane.area.x - 13.0),
                 point(1.0, y),
@@ -197,39 +198,58 @@ impl Lanes {
                 sheet.level(lane.area.y, lane.area.x, lane.area.right(), stroke(Ink::Line, 1.0));
             }
             if !lane.is_gutter {
-                sheet.hit(
-                    TargetKind::Lane.of(lane.key),
-                    lane.area,
-                    Message::new("picture.lane").with("key", name),
-                );
+                sheet.hit(Subject::Lane(lane.key), lane.area, Message::new("picture.lane").with("key", name));
             }
         }
     }
 }
 
-fn lane_name(sheet: &Sheet, trace: &Trace, key: u32) -> String {
-    Some(trace.key_name(key)).filter(|name| !name.is_empty()).unwrap_or_else(|| sheet.word("picture.no-key"))
+fn lane_name(sheet: &Sheet, trace: &Trace, key: KeyId) -> String {
+    Some(names::key(trace, key))
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| sheet.word("picture.no-key"))
 }
 
 /// The width of the column of names on the left.
 pub fn name_width(sheet: &Sheet, trace: &Trace) -> f64 {
-    let names = (0..trace.keys().len().clamp(1, 50) as u32).map(|key| lane_name(sheet, trace, key));
+    let keys = ids(0..trace.keys().len().clamp(1, 50)).map(|key| lane_name(sheet, trace, key));
     let widest = |names: &mut dyn Iterator<Item = String>| {
         names.map(|name| sheet.width(&name, Font::BOLD)).fold(0.0, f64::max)
     };
     let gutter =
         widest(&mut trace.settings().uses_watermarks().then(|| sheet.word("picture.too-late")).into_iter());
-    widest(&mut { names }).min(sheet.bounds.w * 0.15).max(gutter).max(24.0) + 14.0
+    widest(&mut { keys }).min(sheet.bounds.w * 0.15).max(gutter).max(24.0) + 14.0
+}
+
+/// The left and right of a mark, in pixels from time 0. One near a window's edge is nudged inside,
+/// so that an event on a boundary plainly belongs to the later window.
+pub fn reach(cx: &Context, element: ElementId, width: f64) -> (f64, f64) {
+    let (trace, position) = (cx.trace, cx.trace.position(element));
+    let pixels = |time: i64| cx.scale.pixels(time as f64);
+    let mut left =
+        pixels(position) - width / 2.0 + if trace.settings().is_count() { pixels(1) / 2.0 } else { 0.0 };
+    let is_inside = !matches!(trace.arrival(element).fate, Fate::TooLate | Fate::NoWindow);
+    if let Some(grid) =
+        trace.grid().filter(|grid| is_inside && grid.overlap() == 1 && pixels(grid.size) > width + 10.0)
+    {
+        let start = grid.window(grid.number_at(position)).start;
+        left = left.clamp(pixels(start) + 5.0, pixels(start + grid.size) - 5.0 - width);
+    }
+    (left, left + width)
 }
 
 /// Stacks events that would cover each other: with labels if three levels are enough, else as dots.
-fn stack(stage: &Stage, sheet: &Sheet, events: &[u32]) -> Stacking {
+fn stack(cx: &Context, sheet: &Sheet, events: &[ElementId]) -> Stacking {
     let attempt = |labelled: bool| {
         let mut ends: Vec<f64> = Vec::new();
         let mut levels = Vec::with_capacity(events.len());
-        for &item in events {
-            let width = if labelled { mark_width(sheet, &event_label(stage.trace, item)) } else { DOT };
-            let (left, right) = super::events::reach(stage, item, width);
+        for &element in events {
+            let width = if labelled {
+                mark_width(sheet, &event_label(cx.trace, cx.trace.event(element)))
+            } else {
+                DOT
+            };
+            let (left, right) = reach(cx, element, width);
             let free = ends.iter().position(|&end| end + if labelled { 3.0 } else { 0.0 } <= left);
             let level = match free {
                 Some(level) => level,
@@ -248,14 +268,14 @@ fn stack(stage: &Stage, sheet: &Sheet, events: &[u32]) -> Stacking {
 }
 
 /// A session can grow over one that has been cleared; it then moves to a band of its own.
-fn raised_sessions(trace: &Trace, key: u32) -> Vec<(u32, usize)> {
+fn raised_sessions(trace: &Trace, key: KeyId) -> Vec<(WindowId, usize)> {
     let sessions =
         Some(trace.index().windows.of(key)).filter(|all| all.len() <= MAX_LAID_OUT).unwrap_or_default();
     let mut ends = [i64::MIN; MAX_BANDS];
     let mut raised = Vec::new();
-    for &id in sessions.iter().filter(|&&id| trace.window(id).merged_into == NEVER) {
-        let band = ends.iter().position(|&end| end <= trace.window(id).start).unwrap_or(MAX_BANDS - 1);
-        ends[band] = ends[band].max(trace.window(id).end);
+    for &id in sessions.iter().filter(|&&id| trace.window(id).merged_into.is_none()) {
+        let band = ends.iter().position(|&end| end <= trace.window(id).span.start).unwrap_or(MAX_BANDS - 1);
+        ends[band] = ends[band].max(trace.window(id).span.end);
         raised.extend((band > 0).then_some((id, band)));
     }
     raised

@@ -1,35 +1,32 @@
 //! What is written on a window: its bounds, its state and its results, as far as there is room.
 
-use super::Stage;
 use super::lanes::{HEADER, Lane};
-use super::windows::{Shown, copy_y, inks};
-use crate::engine::record::StepKind;
+use super::window_shape::{Shown, copy_y};
+use crate::explain::names;
 use crate::message::Message;
+use crate::query::{Subject, Trace, WindowState};
+use crate::record::{Action, FiringId, StepId, WindowId};
+use crate::scenario::Aggregate;
 use crate::scenario::notation::{self, duration};
-use crate::scenario::{Aggregate, Assigner};
-use crate::scene::TargetKind;
+use crate::scene::context::Context;
+use crate::scene::mark::window_inks;
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
-use crate::trace::{Trace, WindowState};
 
 /// A window with more events than this is not added up again for its label.
 const MAX_SUMMED: usize = 2000;
 
-pub fn write_labels(stage: &Stage, sheet: &mut Sheet, lane: &Lane, window: &Shown) {
-    let (trace, look) = (stage.trace, window.look());
-    let step = if stage.now.kind == StepKind::Fire && stage.phase < 0.3 {
-        stage.previous()
-    } else {
-        stage.settled()
-    };
-    let (ink, background) = inks(look);
-    let (span, state) = (trace.window_span(window.id, step), look.name());
+pub fn write_labels(cx: &Context, sheet: &mut Sheet, lane: &Lane, window: &Shown) {
+    let (trace, look) = (cx.trace, window.look());
+    let step = if cx.now.action == Action::Fire && cx.phase < 0.3 { cx.previous() } else { cx.settled() };
+    let (ink, background) = window_inks(look);
+    let (span, state) = (names::bounds(trace, window.id, step), names::window_state(look));
     let whole = window.rect.between(lane.area.x, lane.area.right());
     let header = if lane.rows.is_some() { whole } else { Rect { h: HEADER, ..whole } };
     let (results, results_ink) = results(trace, sheet, window.id, step);
-    let described = Message::new("picture.window").phrase("window", trace.name_window(window.id, step));
+    let described = Message::new("picture.window").phrase("window", names::window(trace, window.id, step));
     sheet.hit(
-        TargetKind::Window.of(window.id),
+        Subject::Window(window.id),
         header,
         described.phrase("state", state.clone()).with("results", &results[0]),
     );
@@ -62,24 +59,24 @@ pub fn write_labels(stage: &Stage, sheet: &mut Sheet, lane: &Lane, window: &Show
         pen(font, ink).on(background),
     );
 
-    if let Assigner::Session { gap } = trace.settings().window {
+    if let Some(gap) = trace.settings().window.gap() {
         let full = sheet.say(&Message::new("picture.gap").with("gap", duration(gap)));
-        let tail = inside.between(window.rect.right() - stage.scale.pixels(gap as f64), f64::MAX);
-        let at = point(inside.right() - 2.0, lane.mark_strip(trace, window.id).centre().y);
+        let tail = inside.between(window.rect.right() - cx.scale.pixels(gap as f64), f64::MAX);
+        let at = point(inside.right() - 2.0, lane.mark_strip(trace, Some(window.id)).centre().y);
         sheet.label_within(tail, &[&full, &duration(gap)], at, pen(Font::SMALL, ink).right().on(background));
     }
     if look == WindowState::Kept && lane.rows.is_none() {
-        let until = trace.clears_at(trace.bounds(window.id, step).1);
-        let note = sheet.say(&Message::new("picture.clears-at").with("time", trace.axis().time(until)));
-        let at = point(stage.scale.at(until) + 8.0, whole.bottom() + 7.5);
+        let until = trace.cleanup_time(trace.bounds(window.id, step));
+        let note = sheet.say(&Message::new("picture.clears-at").with("time", trace.axis.time(until)));
+        let at = point(cx.scale.at(until) + 8.0, whole.bottom() + 7.5);
         sheet.label(&note, at, pen(Font::TINY, Ink::Update));
     }
 }
 
 /// What a window has emitted and what it holds beyond that, in a long and a short wording.
-fn results(trace: &Trace, sheet: &Sheet, window: u32, step: u32) -> ([String; 2], Option<Ink>) {
+fn results(trace: &Trace, sheet: &Sheet, window: WindowId, step: StepId) -> ([String; 2], Option<Ink>) {
     let firings = trace.firings_of(window, step);
-    let value = |&firing: &u32| notation::value(trace.firing(firing).value);
+    let value = |&firing: &FiringId| names::value(trace, trace.firing(firing));
     let Some(last) = firings.last() else {
         return (std::array::from_fn(|_| contents(trace, window, step)), None);
     };
@@ -88,8 +85,7 @@ fn results(trace: &Trace, sheet: &Sheet, window: u32, step: u32) -> ([String; 2]
         .with("last", value(last))
         .with("count", firings.len());
     let held = Some(contents(trace, window, step)).filter(|held| {
-        let newest =
-            |step| trace.members(window, step).into_iter().map(|item| trace.arrival(item).step).max();
+        let newest = |step| trace.members(window, step).last().map(|&element| trace.arrival(element).step);
         !held.is_empty()
             && trace.window(window).closed > step
             && newest(step) > Some(trace.firing(*last).step)
@@ -105,13 +101,13 @@ fn results(trace: &Trace, sheet: &Sheet, window: u32, step: u32) -> ([String; 2]
 }
 
 /// The value that a window would fire with now; for a count window, how full it is.
-fn contents(trace: &Trace, window: u32, step: u32) -> String {
-    let (start, end) = trace.bounds(window, step);
-    if trace.events_between(trace.window(window).key, start, end).len() > MAX_SUMMED {
+fn contents(trace: &Trace, window: WindowId, step: StepId) -> String {
+    let bounds = trace.bounds(window, step);
+    if trace.elements_in(trace.window(window).key, bounds).len() > MAX_SUMMED {
         return String::new();
     }
     match trace.members(window, step) {
-        members if trace.settings().is_count() => format!("{} / {}", members.len(), end - start),
+        members if trace.settings().is_count() => format!("{} / {}", members.len(), bounds.length()),
         members if members.is_empty() && trace.settings().aggregate != Aggregate::Count => String::new(),
         members => notation::value(trace.aggregate(&members)),
     }

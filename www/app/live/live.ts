@@ -2,8 +2,8 @@
 
 import { controllerOf, type PlayerElement } from '../../player/element.js';
 import type { Picture } from '../../player/picture.js';
+import type { Scenario } from '../../runtime/format.js';
 import type { Words } from '../../runtime/messages.js';
-import type { Scenario } from '../../runtime/scenario.js';
 import { toText } from '../../runtime/scenario-text.js';
 import type { Change, Saved } from '../../session/session.js';
 import type { StudioSession } from '../../studio/build.js';

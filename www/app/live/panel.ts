@@ -4,7 +4,6 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { live as current } from 'lit-html/directives/live.js';
 import { icon } from '../../player/icons.js';
 import type { Tally } from '../../runtime/generated.js';
-import { patched } from '../../session/edits.js';
 import { showDuration } from '../../studio/build.js';
 import type { Demo, Live } from './live.js';
 import { MAX_ITEMS } from './rolling.js';
@@ -38,8 +37,8 @@ export function livePanel(live: Live): TemplateResult | typeof nothing {
   const phase = phaseOf(story, demo.pacer.clock);
   const line = `live.${story.name}-${phase}`;
   const state = live.isStreaming ? 'running' : 'paused';
-  const remedy = () =>
-    session.change(patched(session.scenario, story.remedy.toggled(!isRemedied, session.scenario)));
+  const { path, on, off } = story.remedy;
+  const remedy = () => session.edit([{ set: { path, text: isRemedied ? off : on } }]);
   const leave = (action: () => Promise<void>) => async () => {
     await action();
     document.querySelector<HTMLElement>('header [popovertarget="live-menu"]')?.focus({ preventScroll: true });

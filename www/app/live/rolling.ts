@@ -1,7 +1,7 @@
 // Keeps a session's scenario rolling: new events are added at one end, and the old part is cut away.
 
-import type { Moment, Settings, Tally, Trim } from '../../runtime/generated.js';
-import type { Item } from '../../runtime/scenario.js';
+import type { Item } from '../../runtime/format.js';
+import type { Settings, Tally } from '../../runtime/generated.js';
 import type { StudioSession } from '../../studio/build.js';
 import type { Knobs, Story } from './stories.js';
 import { arrivals } from './stream.js';
@@ -57,7 +57,7 @@ export class RollingScenario {
   }
 
   clockAt(step: number): number {
-    return (this.session.trace.moment(step) as Moment).clock;
+    return this.session.trace.moment(step).clock;
   }
 
   /** The totals since `since`, at the playhead. */
@@ -120,9 +120,9 @@ export class RollingScenario {
     const from = Math.min(this.reached - REWIND_MS, this.clockAt(session.playback.step));
     if (from <= Math.max(this.from, LEAD_IN_MS)) return;
     this.triedAt = this.reached;
-    const trim: Trim | null = session.trace.trim(from - LEAD_IN_MS, from, MAX_ITEMS);
+    const trim = session.trace.trim(from - LEAD_IN_MS, from, MAX_ITEMS);
     if (!trim) return;
-    const before = () => session.trace.tally(session.trace.stepBefore(from)) as Tally;
+    const before = () => session.trace.tally(session.trace.stepBefore(from));
     const total = add(this.cutAway, before());
     const input = trim.items.map(([index, at]) => ({ ...session.input[index], at }));
     this.replace(input, session.input.length - input.length);
@@ -136,7 +136,7 @@ export class RollingScenario {
     const { session } = this;
     const { playback } = session;
     const { phase } = playback;
-    const moment: Moment = session.trace.moment(playback.step);
+    const moment = session.trace.moment(playback.step);
     const isAtStart = playback.step === 0;
     session.changeNow({ ...session.scenario, input });
     // An earlier scenario would take back the stream along with the edit.

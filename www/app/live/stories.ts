@@ -1,7 +1,7 @@
 // The live demos: who sends events, what goes wrong, and a setting to try against it.
 
+import type { Scenario } from '../../runtime/format.js';
 import type { Settings } from '../../runtime/generated.js';
-import type { Scenario } from '../../runtime/scenario.js';
 
 export interface Knobs {
   /** Events a second. */
@@ -29,7 +29,8 @@ export interface Story {
   outage?: Outage;
   /** From this clock on, a key's timestamps are `by` ahead. */
   skew?: { key: string; from: number; by: number };
-  remedy: { isOn(settings: Settings): boolean; toggled(on: boolean, scenario: Scenario): Partial<Scenario> };
+  /** The setting at `path`, with its value for each state of the switch. */
+  remedy: { isOn(settings: Settings): boolean; path: string; on: string; off: string | null };
 }
 
 const job: Scenario = {
@@ -41,7 +42,9 @@ const job: Scenario = {
 
 const longLateness: Story['remedy'] = {
   isOn: ({ allowedLateness }) => allowedLateness >= 20_000,
-  toggled: (on) => ({ allowedLateness: on ? '20s' : '4s' }),
+  path: 'allowedLateness',
+  on: '20s',
+  off: '4s',
 };
 
 export const stories: Story[] = [
@@ -68,7 +71,9 @@ export const stories: Story[] = [
     outage: { key: 'west', period: 45_000, from: 11_000, until: 28_000, caughtUp: 33_000 },
     remedy: {
       isOn: ({ watermark }) => watermark.idleTimeout !== null,
-      toggled: (on, { watermark }) => ({ watermark: { ...watermark, idleTimeout: on ? '4s' : undefined } }),
+      path: 'watermark.idleTimeout',
+      on: '4s',
+      off: null,
     },
   },
   {
@@ -79,7 +84,9 @@ export const stories: Story[] = [
     skew: { key: 'sensor', from: 14_000, by: 86_400_000 },
     remedy: {
       isOn: ({ watermark }) => watermark.type === 'clock-lag',
-      toggled: (on, { watermark }) => ({ watermark: { ...watermark, type: on ? 'clock-lag' : 'bounded' } }),
+      path: 'watermark.type',
+      on: 'clock-lag',
+      off: 'bounded',
     },
   },
 ];

@@ -1,6 +1,6 @@
 // An endless stream. Each second of it is a pure function of the seed, so nothing has to be remembered.
 
-import type { Item } from '../../runtime/scenario.js';
+import type { Item } from '../../runtime/format.js';
 import type { Knobs, Outage, Story } from './stories.js';
 
 export interface Stream {

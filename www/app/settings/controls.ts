@@ -2,11 +2,11 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Choice, Form } from '../../player/form.js';
+import type { Scenario } from '../../runtime/format.js';
+import type { Edit } from '../../runtime/generated.js';
 import type { Words } from '../../runtime/messages.js';
-import type { Scenario } from '../../runtime/scenario.js';
-import { patched } from '../../session/edits.js';
 import type { Session } from '../../session/session.js';
-import { readDuration, readNumber, showDuration, writeDuration } from '../../studio/build.js';
+import { showDuration } from '../../studio/build.js';
 
 /** A top-level field, or a field of one: `allowedLateness`, `window.size`. */
 export type Path = keyof Scenario | `lag[${number}]` | `${'window' | 'watermark' | 'trigger'}.${string}`;
@@ -17,7 +17,6 @@ interface Options {
   /** Gives the field a slider, which starts at this value. */
   sliderFrom?: number;
   label?: string;
-  set?: (value: string | number | undefined) => Promise<unknown>;
 }
 
 const RUNGS = 30;
@@ -45,76 +44,58 @@ export class Controls {
     this.ladders.clear();
   }
 
-  patch(changes: Partial<Scenario>, group?: string): Promise<unknown> {
-    return this.session.change(patched(this.session.scenario, changes), group);
+  /** Sets a field to what a person has typed or chosen; `null` restores its default. */
+  set(path: Path, text: string | null): Promise<unknown> {
+    return this.session.edit([{ set: { path, text } }], path);
   }
 
-  set(path: Path, value: unknown): Promise<unknown> {
-    const [field, inner] = path.split('.') as [keyof Scenario, string?];
-    const outer = this.session.scenario[field] as object | undefined;
-    return this.patch({ [field]: inner ? patched(outer ?? {}, { [inner]: value }) : value }, path);
-  }
-
-  /** Where a change has been refused because of the input, a button that changes the input too. */
-  remedy(path: Path, problem: string, changes: () => Partial<Scenario>): TemplateResult | typeof nothing {
+  /** Where a value has been refused because of the input, a button that changes the input too. */
+  remedy(path: Path, problem: string, text: string, edit: () => Edit): TemplateResult | typeof nothing {
     if (this.form.problem(path) !== problem) return nothing;
-    const mend = () => {
-      // Before the attempt, which forgets what was typed.
-      const mended = changes();
-      return this.form.attempt(path, () => this.patch(mended));
-    };
+    const mend = () => this.form.attempt(path, () => this.session.edit([{ set: { path, text } }, edit()]));
     return html`<button type="button" class="remedy" @click=${mend}>${this.say(`settings.${path}.remedy`)}</button>`;
   }
 
   duration(path: Path, value: number | null, options: Options = {}): TemplateResult {
-    const unit = Math.max(1, Math.round(this.session.trace.pace() / 2));
-    return this.number(path, value, options, unit, {
-      show: showDuration,
-      read: readDuration,
-      write: writeDuration,
-    });
+    return this.number(
+      path,
+      value,
+      options,
+      Math.max(1, Math.round(this.session.trace.pace() / 2)),
+      showDuration,
+    );
   }
 
   count(path: Path, value: number | null, options: Options = {}): TemplateResult {
-    return this.number(path, value, options, 1, { show: String, read: readNumber, write: Number });
+    return this.number(path, value, options, 1, String);
   }
 
-  choice<T extends string>(
-    path: Path,
-    value: T,
-    values: T[],
-    apply?: (value: T) => Promise<unknown>,
-  ): Choice<T> {
+  choice<T extends string>(path: Path, value: T, values: T[]): Choice<T> {
     const options = values.map((option): [T, string] => [option, this.say(`settings.${path}.${option}`)]);
     return {
       id: path,
       label: this.say(`settings.${path}`),
       value,
       options,
-      apply: apply ?? ((chosen) => this.set(path, chosen)),
+      apply: (chosen) => this.set(path, chosen),
     };
   }
 
   private number(
     path: Path,
     value: number | null,
-    {
-      empty,
-      sliderFrom,
-      label = this.say(`settings.${path}`),
-      set = (written) => this.set(path, written),
-    }: Options,
+    { empty, sliderFrom, label = this.say(`settings.${path}`) }: Options,
     unit: number,
-    text: { show(value: number): string; read(text: string): number; write(value: number): string | number },
+    show: (value: number) => string,
   ): TemplateResult {
-    const shown = value === null ? '' : text.show(value);
-    const apply = async (typed: string) => {
+    const shown = value === null ? '' : show(value);
+    const apply = (typed: string) => {
       this.ladders.delete(path);
-      return set(empty !== undefined && typed.trim() === '' ? undefined : text.write(text.read(typed)));
+      return this.set(path, empty !== undefined && typed.trim() === '' ? null : typed);
     };
     const slider = (from: number) =>
       this.form.slider(path, label, this.ladder(path, from, unit, value ?? 0), value ?? 0, shown, (rung) =>
-        set(text.write(rung)),
+        this.set(path, show(rung)),
       );
     return this.form.text({
       id: path,

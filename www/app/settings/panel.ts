@@ -2,31 +2,20 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Settings } from '../../runtime/generated.js';
-import { readNumber, showDuration } from '../../studio/build.js';
+import { showDuration } from '../../studio/build.js';
 import type { Controls } from './controls.js';
-import {
-  foldedInto,
-  inProcessingTime,
-  withLag,
-  withPartitions,
-  withTime,
-  withTriggerType,
-  withWindowType,
-} from './conversions.js';
 
 export function settingsPanel(controls: Controls): TemplateResult {
-  const { settings, scenario } = controls.session;
+  const { settings } = controls.session;
   const usesWatermarks = settings.time !== 'processing' && settings.window.type !== 'count';
   const section = (name: string, content: unknown) =>
     html`<section><h2>${controls.say(`settings.${name}`)}</h2>${content}</section>`;
   const fold = (name: string, isInUse: boolean, content: unknown) =>
     html`<details><summary>${controls.say(`settings.${name}`)}${isInUse ? html`<i aria-hidden="true"></i>` : nothing}</summary><div>${content}</div></details>`;
-  const time = controls.choice('time', settings.time, ['event', 'ingestion', 'processing'], (chosen) =>
-    controls.patch(withTime(chosen, scenario)),
-  );
+  const time = controls.choice('time', settings.time, ['event', 'ingestion', 'processing']);
   return html`
     ${section('window', windowControls(controls, settings))}
-    ${settings.window.type === 'count' ? nothing : section('time', [controls.form.segments(time), controls.remedy('time', 'error.watermark-in-processing-time', () => inProcessingTime(scenario))])}
+    ${settings.window.type === 'count' ? nothing : section('time', [controls.form.segments(time), controls.remedy('time', 'error.watermark-in-processing-time', 'processing', () => 'removeWatermarks')])}
     ${usesWatermarks ? section('watermark', watermarkControls(controls, settings)) : nothing}
     ${usesWatermarks ? section('late', lateControls(controls, settings)) : nothing}
     ${fold('sources', settings.lag.length > 1 || settings.lag[0] !== 0, sourceControls(controls, settings, usesWatermarks))}
@@ -36,15 +25,12 @@ export function settingsPanel(controls: Controls): TemplateResult {
 
 function windowControls(controls: Controls, settings: Settings): unknown[] {
   const { window } = settings;
-  const type = controls.choice(
-    'window.type',
-    window.type,
-    ['tumbling', 'sliding', 'session', 'count'],
-    (chosen) => {
-      controls.reset();
-      return controls.patch(withWindowType(chosen, settings, controls.session.trace.pace()));
-    },
-  );
+  const type = controls.choice('window.type', window.type, ['tumbling', 'sliding', 'session', 'count']);
+  // What was typed into the old type's fields goes with them.
+  const apply: typeof type.apply = (chosen) => {
+    controls.reset();
+    return type.apply(chosen);
+  };
   const slider = { sliderFrom: 1 };
   const fields = () => {
     if (window.type === 'session') return [controls.duration('window.gap', window.gap, slider)];
@@ -63,7 +49,7 @@ function windowControls(controls: Controls, settings: Settings): unknown[] {
       controls.duration('window.offset', window.offset || null, { empty: '0 s' }),
     ];
   };
-  return [controls.form.segments(type), fields()];
+  return [controls.form.segments({ ...type, apply }), fields()];
 }
 
 function watermarkControls(controls: Controls, { watermark }: Settings): TemplateResult {
@@ -92,30 +78,27 @@ function sourceControls(
   { lag, watermark }: Settings,
   usesWatermarks: boolean,
 ): TemplateResult {
-  const { session } = controls;
+  const typed = controls.form.typed('partitions') ?? '';
   const lagOf = (value: number, partition: number) =>
     controls.duration(`lag[${partition}]`, value, {
       label: controls.say(lag.length > 1 ? 'settings.lag-of' : 'settings.lag', { partition }),
-      set: (written) => controls.patch(withLag(partition, written ?? 0, session.scenario, lag.length), 'lag'),
     });
   const ticks = html`${controls.duration('watermark.idleTimeout', watermark.idleTimeout, { empty: controls.say('settings.never') })}
     ${controls.duration('watermark.interval', watermark.interval)}
     ${controls.form.segments(controls.choice('watermark.emit', watermark.emit, ['periodic', 'per-event']))}`;
-  return html`${controls.count('partitions', lag.length, { set: (count) => controls.patch(withPartitions(Number(count), session.scenario), 'partitions') })}
-    ${controls.remedy('partitions', 'error.partition', () => foldedInto(readNumber(controls.form.typed('partitions') ?? ''), session.scenario))}
+  return html`${controls.count('partitions', lag.length)}
+    ${controls.remedy('partitions', 'error.partition', typed, () => ({ foldPartitions: controls.session.engine.wasm.readNumber(typed) }))}
     ${lag.map(lagOf)}${usesWatermarks ? ticks : nothing}`;
 }
 
 function resultControls(controls: Controls, settings: Settings): TemplateResult {
-  const { form, session } = controls;
+  const { form } = controls;
   const { trigger } = settings;
-  const type = controls.choice('trigger.type', trigger.type, ['default', 'count', 'continuous'], (chosen) =>
-    controls.patch(withTriggerType(chosen, settings, session.trace.pace())),
-  );
+  const type = controls.choice('trigger.type', trigger.type, ['default', 'count', 'continuous']);
   const triggerControls = html`${form.labelledSelect(type)}
     ${trigger.type === 'count' ? controls.count('trigger.count', trigger.count) : nothing}
     ${trigger.type === 'continuous' ? controls.duration('trigger.every', trigger.every) : nothing}
-    ${form.check('trigger.purge', controls.say('settings.trigger.purge'), settings.purge, (purge) => controls.set('trigger.purge', purge || undefined))}`;
+    ${form.check('trigger.purge', controls.say('settings.trigger.purge'), settings.purge, (purge) => controls.set('trigger.purge', String(purge)))}`;
   return html`${settings.window.type === 'count' ? nothing : triggerControls}
     ${form.labelledSelect(controls.choice('aggregate', settings.aggregate, ['count', 'sum', 'min', 'max', 'avg']))}`;
 }
@@ -129,7 +112,7 @@ function displayControls(controls: Controls, settings: Settings): TemplateResult
       value,
       placeholder,
       wide: true,
-      apply: (typed) => controls.set(id, typed.trim() || undefined),
+      apply: (typed) => controls.set(id, typed.trim() || null),
     });
   return html`${text('title', controls.title())}
     ${form.labelledSelect(controls.choice('axis', settings.axis, ['auto', 'milliseconds', 'seconds', 'time-of-day', 'date']))}

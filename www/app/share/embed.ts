@@ -70,7 +70,7 @@ export class EmbedDialog {
     this.subject = {
       linked: held,
       link: await writeLink(held),
-      readable: readableAttributes(session, this.page.words),
+      readable: readableAttributes(session),
       here,
     };
     this.page.update();

@@ -34,7 +34,7 @@ class Printer {
       width: shown.width + 32,
       phase: 1,
       ghost: undefined,
-      leaving: undefined,
+      transition: undefined,
       selected: undefined,
     };
   }
@@ -45,8 +45,9 @@ class Printer {
 
   area(request: Request): Rect {
     let area: Rect = { x: 0, y: 0, w: 0, h: 0 };
-    this.page.session.trace.print(this.painter, request, this.title, (measured: Rect) => {
+    this.page.session.trace.print(this.painter, request, this.title, (measured) => {
       area = measured;
+      return false;
     });
     return area;
   }

@@ -1,8 +1,8 @@
 // The address bar. A link is only looked at until it is edited; then it becomes the reader's own work.
 
 import { loadLesson } from '../../player/features/lesson/catalog.js';
+import type { Scenario } from '../../runtime/format.js';
 import type { Words } from '../../runtime/messages.js';
-import type { Scenario } from '../../runtime/scenario.js';
 import { goToLinked, readLinked } from '../../session/linking.js';
 import type { Session } from '../../session/session.js';
 

@@ -1,7 +1,7 @@
 // Saves and opens scenario files.
 
+import type { Scenario } from '../../runtime/format.js';
 import type { Words } from '../../runtime/messages.js';
-import type { Scenario } from '../../runtime/scenario.js';
 import { decode, MAX_FILE_BYTES } from '../../studio/decode.js';
 
 /** One field a line, and one item a line, so that files read and diff well. */

@@ -1,7 +1,7 @@
 // Keeps the reader's work in the browser. docs/scenario.md describes the stored form.
 
+import type { Item, Scenario } from '../../runtime/format.js';
 import type { Language } from '../../runtime/messages.js';
-import type { Item, Scenario } from '../../runtime/scenario.js';
 import { partsOf } from '../../runtime/scenario-text.js';
 import { yieldToPage } from '../../runtime/scheduler.js';
 import type { Snapshot } from '../../session/history.js';

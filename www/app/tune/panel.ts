@@ -7,7 +7,7 @@ import { live } from 'lit-html/directives/live.js';
 import { controllerOf, type PlayerElement } from '../../player/element.js';
 import type { LateEvent, Point, Tuning } from '../../runtime/generated.js';
 import type { Words } from '../../runtime/messages.js';
-import { type StudioSession, type StudioTrace, showDuration, writeDuration } from '../../studio/build.js';
+import { type StudioSession, type StudioTrace, showDuration } from '../../studio/build.js';
 import { curveTable, histogramTable, partitionName, percentileTable, verdict } from '../../studio/figures.js';
 import { download, fileName } from '../storage/files.js';
 import { curveChart, histogram } from './charts.js';
@@ -94,15 +94,15 @@ export class TunePanel {
   }
 
   /** The open scenario's figures, if they belong on the curve. */
-  private current({ generator }: Tuning): Point | undefined {
-    return generator === this.session.settings.watermark.type ? this.own?.point : undefined;
+  private get current(): Point | undefined {
+    return this.session.trace.hasDelay() ? this.own?.point : undefined;
   }
 
   private goal(tuning: Tuning, words: Words): TemplateResult {
     const { sweep } = this;
     const { answer, notes } = tuning;
     const offer = ({ delay }: Point) => {
-      const isUsed = delay === this.current(tuning)?.delay;
+      const isUsed = delay === this.current?.delay;
       return html`<button type="button" class=${isUsed ? '' : 'primary'} aria-disabled=${isUsed} @click=${() => this.apply(delay)}>
         ${words.say(isUsed ? 'tune.in-use' : 'tune.use', { delay: showDuration(delay) })}</button>`;
     };
@@ -131,7 +131,7 @@ export class TunePanel {
     };
     const options = {
       tuning,
-      current: this.current(tuning),
+      current: this.current,
       pointed: this.pointed,
       point,
       apply: this.apply,
@@ -165,22 +165,17 @@ export class TunePanel {
     const percentiles = percentileTable(tuning, words);
     const turned = percentiles[0]?.map((_, column) => percentiles.map((row) => row[column] ?? '')) ?? [];
     return html`<section>${heading}<p class="note">${words.say('tune.disorder-note')}</p>
-      ${histogram(shown, this.current(tuning)?.delay, words)}
+      ${histogram(shown, this.current?.delay, words)}
       ${table(words.say('tune.percentiles'), options.length <= 5 ? turned : percentiles)}
       <details><summary>${words.say('tune.histogram-table')}</summary>${table(words.say('tune.histogram'), histogramTable(shown, words))}</details>
     </section>`;
   }
 
   private readonly apply = async (delay: number): Promise<void> => {
-    const { session, sweep } = this;
-    if (!sweep.tuning || delay === this.current(sweep.tuning)?.delay) return;
-    const watermark = {
-      ...session.scenario.watermark,
-      type: sweep.tuning.generator,
-      delay: writeDuration(delay),
-    };
+    const { session } = this;
+    if (delay === this.current?.delay) return;
     try {
-      await session.change({ ...session.scenario, watermark });
+      await session.edit([{ delay }]);
     } catch (error) {
       this.failure = error;
       this.update();

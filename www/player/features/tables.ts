@@ -1,7 +1,7 @@
 // The picture's alternative: its windows and events as tables.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Entry, Listing } from '../../runtime/generated.js';
+import type { Entry } from '../../runtime/generated.js';
 import type { Context } from '../context.js';
 import type { Feature } from '../feature.js';
 import { icon } from '../icons.js';
@@ -27,11 +27,11 @@ export class Tables implements Feature {
 }
 
 function tables({ session, words }: Context): TemplateResult {
-  const { watermark, windows, events, cut }: Listing = session.trace.listing(session.playback.step);
-  const table = (kind: 'window' | 'event', title: string, columns: string[], entries: Entry[]) => {
-    const row = ({ id, subject, key, state, detail }: Entry) =>
+  const { watermark, windows, events, cut } = session.trace.listing(session.playback.step);
+  const table = (title: string, columns: string[], entries: Entry[]) => {
+    const row = ({ target, subject, key, state, detail }: Entry) =>
       html`<tr>
-        <th scope="row"><button type="button" class="link" @click=${() => session.select({ kind, id, panel: 0 })}>${subject}</button></th>
+        <th scope="row"><button type="button" class="link" @click=${() => session.select(target)}>${subject}</button></th>
         <td>${key}</td><td>${words.message(state)}</td><td>${detail}</td>
       </tr>`;
     return html`<table>
@@ -41,8 +41,8 @@ function tables({ session, words }: Context): TemplateResult {
     </table>`;
   };
   return html`<div class="tables" role="group" tabindex="0" aria-label=${words.say('toolbar.table')}>
-    ${table('window', words.say('table.windows', { watermark }), ['window', 'key', 'state', 'results'], windows)}
-    ${table('event', words.say('table.events'), ['time', 'key', 'fate', 'at'], events)}
+    ${table(words.say('table.windows', { watermark }), ['window', 'key', 'state', 'results'], windows)}
+    ${table(words.say('table.events'), ['time', 'key', 'fate', 'at'], events)}
     ${cut ? html`<p class="note">${words.say('table.cut')}</p>` : nothing}
   </div>`;
 }

@@ -2,16 +2,9 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Trace } from '../../../runtime/engine.js';
-import type { Difference, Differences } from '../../../runtime/generated.js';
+import type { Difference } from '../../../runtime/generated.js';
+import { variantsOf } from '../../../runtime/loading.js';
 import { finish, work } from '../../../runtime/scheduler.js';
-import {
-  type Compared,
-  type Others,
-  othersOf,
-  PRESETS,
-  pinned,
-  runOther,
-} from '../../../session/comparisons.js';
 import type { Context } from '../../context.js';
 import type { Feature } from '../../feature.js';
 import { adopt } from '../../styles.js';
@@ -44,9 +37,8 @@ export class Compare implements Feature {
       this.context.update();
       return isWanted();
     };
-    for (const other of othersOf(session)) {
+    for (const job of variantsOf(session.engine, () => session.wake())) {
       try {
-        const job = runOther(session, other);
         const result = work(job) ?? (await finish(job, proceed));
         if (!result) return;
         trace.compareWith(result);
@@ -61,13 +53,14 @@ export class Compare implements Feature {
   viewControls(): TemplateResult | typeof nothing {
     const { session, words } = this.context;
     if (session.view !== 'compare') return nothing;
-    const current = JSON.stringify(othersOf(session));
-    const set = (compare: Others) => this.context.act(() => session.change({ ...session.scenario, compare }));
-    const preset = ([name, make]: [string, (compared: Compared) => Others]) =>
-      html`<button type="button" aria-pressed=${JSON.stringify(make(session)) === current} @click=${() => set(make(session))}>${words.say(`compare.${name}`)}</button>`;
+    const { offered, pinned, current } = session.trace.presets();
+    const set = (json: string) =>
+      this.context.act(() => session.change({ ...session.scenario, compare: JSON.parse(json) }));
+    const preset = ([name, json]: [string, string]) =>
+      html`<button type="button" aria-pressed=${json === current} @click=${() => set(json)}>${words.say(`compare.${name}`)}</button>`;
     return html`<div class="presets" role="group" aria-label=${words.say('compare.label')}>
-        ${Object.entries(PRESETS).map(preset)}
-        <button type="button" title=${words.say('compare.pin-hint')} @click=${() => set(pinned(session))}>${words.say('compare.pin')}</button>
+        ${offered.map(preset)}
+        <button type="button" title=${words.say('compare.pin-hint')} @click=${() => set(pinned)}>${words.say('compare.pin')}</button>
       </div>
       ${this.progress === undefined ? nothing : html`<p class="status"><progress value=${this.progress} aria-label=${words.say('toolbar.running')}></progress></p>`}
       ${this.failure ? html`<p class="failure" role="alert">${words.say('compare.failed', { reason: words.explain(this.failure) })}</p>` : nothing}`;
@@ -76,7 +69,7 @@ export class Compare implements Feature {
   details(): TemplateResult | typeof nothing {
     const { session, words } = this.context;
     if (session.view !== 'compare') return nothing;
-    const { names, rows }: Differences = session.trace.differences(session.playback.step);
+    const { names, rows } = session.trace.differences(session.playback.step);
     const mark = html`<b role="img" aria-label=${words.say('compare.differs')}>≠</b> `;
     const row = ({ subject, cells, differs }: Difference) =>
       html`<tr>

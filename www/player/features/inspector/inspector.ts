@@ -2,14 +2,22 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Trace } from '../../../runtime/engine.js';
-import type { Explanation, Fix, Message, Question, Target, Trap } from '../../../runtime/generated.js';
-import { removeItem } from '../../../session/edits.js';
+import type {
+  Explanation,
+  Fix,
+  Message,
+  Question,
+  Remedy,
+  Target,
+  Trap,
+} from '../../../runtime/generated.js';
+import { SENT_PACE } from '../../../session/sender.js';
 import type { Context } from '../../context.js';
 import type { Feature } from '../../feature.js';
 import { iconButton } from '../../icons.js';
 import { prose } from '../../prose.js';
 import { adopt } from '../../styles.js';
-import { perform } from './actions.js';
+
 import styles from './inspector.css?inline';
 
 /** Fixes are found by rerunning the engine. Past this many steps, that waits for a click. */
@@ -61,7 +69,7 @@ export class Inspector implements Feature {
 
   private invitation(): TemplateResult {
     const { session, words } = this.context;
-    const questions: Question[] = session.trace.questions(session.playback.step);
+    const questions = session.trace.questions(session.playback.step);
     const button = ({ text, target }: Question) =>
       html`<button type="button" class="question" @click=${(event: Event) => this.ask(event, target)}><span>${prose(words, text)}</span></button>`;
     return html`<h2>${words.say('why.title')}</h2>
@@ -77,7 +85,7 @@ export class Inspector implements Feature {
       session.view === 'compare' ? `${words.say('why.panel', { panel: 'ABC'.charAt(target.panel) })} · ` : '';
     const remove = (event: Event) => {
       this.keepFocus(event);
-      this.context.act(() => session.change(removeItem(session.scenario, target.id)));
+      this.context.act(() => session.edit([{ remove: target.id }]));
     };
     const editing = html`<div class="row">
       <button type="button" @click=${() => this.context.edit(target)}>${words.say('why.edit')}</button>
@@ -113,16 +121,28 @@ export class Inspector implements Feature {
     return this.found?.fixes.map((fix, index) => this.fix(fix, index === 0));
   }
 
-  private fix({ label, promise, action }: Fix, isPrimary: boolean): TemplateResult {
-    const { session, words } = this.context;
+  private fix({ label, promise, remedy }: Fix, isPrimary: boolean): TemplateResult {
+    const { words } = this.context;
     const press = (event: Event) => {
       this.keepFocus(event);
-      this.context.act(() => perform(session, action));
+      this.context.act(() => this.perform(remedy));
     };
     return html`<div class="fix">
       <button type="button" class=${isPrimary ? 'primary' : nothing} @click=${press}>${words.message(label)}</button>
-      ${action.kind === 'seek' ? nothing : html`<p class="note">${prose(words, promise)}</p>`}
+      ${remedy.kind === 'seek' ? nothing : html`<p class="note">${prose(words, promise)}</p>`}
     </div>`;
+  }
+
+  /** If the selected window now fires later on, this plays to there, so that the reader sees it happen. */
+  private async perform(remedy: Remedy): Promise<void> {
+    const { session } = this.context;
+    const { playback } = session;
+    playback.pause();
+    if (remedy.kind === 'seek') return playback.seek(remedy.step);
+    await (remedy.kind === 'send' ? session.editAhead(remedy.edits) : session.edit(remedy.edits));
+    const { selected, trace } = session;
+    const firing = selected?.kind === 'window' ? trace.nextFiring(selected.id, playback.step) : undefined;
+    if (firing !== undefined) playback.playTo(firing, Math.max(SENT_PACE, (firing - playback.step) / 3));
   }
 
   private traps(): TemplateResult[] {

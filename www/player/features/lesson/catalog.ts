@@ -1,6 +1,6 @@
 // The lessons that come with Latecomer. Each is a download of its own.
 
-import type { Scenario } from '../../../runtime/scenario.js';
+import type { Scenario } from '../../../runtime/format.js';
 import contents from './contents.json';
 
 export { contents };

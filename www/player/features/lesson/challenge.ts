@@ -3,9 +3,10 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { Words } from '../../../runtime/messages.js';
+import { patched } from '../../../runtime/patch.js';
 import type { Session } from '../../../session/session.js';
 import type { Form } from '../../form.js';
-import { type Challenge, changed, FIELDS, type Field, solved, valueAt, withValue } from './format.js';
+import { type Challenge, FIELDS, type Field, solved, valueAt, withValue } from './format.js';
 import type { Verdict } from './judge.js';
 import { lessonText } from './text.js';
 import type { Walkthrough } from './walkthrough.js';
@@ -23,17 +24,16 @@ function renderField(
 ): TemplateResult | typeof nothing {
   const value = valueAt(session.settings, field) as number | null | undefined;
   if (value === undefined) return nothing;
-  const { readDuration, readNumber, showDuration, writeDuration } = session.engine.wasm;
+  const { showDuration } = session.engine.wasm;
   const isCount =
     FIELDS[field] === 'count' || (field.startsWith('window.') && session.settings.window.type === 'count');
-  const written = (text: string) => (isCount ? readNumber(text) : writeDuration(readDuration(text)));
+
   return form.text({
     id: field,
     label: words.say(`lesson.field.${field}`),
     value: value === null ? '' : isCount ? String(value) : showDuration(value),
     placeholder: words.say('lesson.unset'),
-    apply: async (text) =>
-      walkthrough.attempt(withValue(session.scenario, field, text.trim() ? written(text) : undefined), field),
+    apply: (text) => walkthrough.attempt([{ set: { path: field, text: text.trim() || null } }], field),
   });
 }
 
@@ -48,7 +48,7 @@ function renderOptions(parts: Parts, { options, fields = [] }: Challenge, chosen
           ? scenario
           : withValue(scenario, field, typed);
       },
-      changed(walkthrough.stopScenario(), options?.[index]?.scenario),
+      patched(walkthrough.stopScenario(), options?.[index]?.scenario),
     );
   if (!options) return nothing;
   return html`<div class="options" role="radiogroup" aria-label=${words.say('lesson.options')}>${options.map(

@@ -1,9 +1,11 @@
 // Checks what a lesson says against what the engine did.
 
 import type { Engine, Trace } from '../../../runtime/engine.js';
+import type { Scenario, Time } from '../../../runtime/format.js';
 import { withTrace } from '../../../runtime/loading.js';
-import type { Result, Scenario, Time } from '../../../runtime/scenario.js';
-import { type Claim, changed, type Pattern, type Range, valueAt } from './format.js';
+import { patched } from '../../../runtime/patch.js';
+import type { Result } from '../../../runtime/results.js';
+import { type Claim, type Pattern, type Range, valueAt } from './format.js';
 
 /** The step at which `read` items have had their effects. Without `read`, the last. */
 export function stepAfter(trace: Trace, read: number | undefined): number {
@@ -34,14 +36,14 @@ function occurs(pattern: Pattern, trace: Trace, read: number | undefined): boole
       (pattern.event === undefined || events.includes(pattern.event))
     );
   };
-  const results: Result[] = trace.results(0, stepAfter(trace, read));
+  const results = trace.results(0, stepAfter(trace, read));
   const ofKind = results.filter(({ kind }) => kind === pattern.kind).slice(pattern.last ? -1 : 0);
   return within(pattern.count ?? { min: 1 }, ofKind.filter(matches).length, Number);
 }
 
 /** The run that a pattern asks about. */
 export function supposed(scenario: Scenario, pattern: Pattern, read: number | undefined): Scenario {
-  const other = changed(scenario, pattern.with);
+  const other = patched(scenario, pattern.with);
   return pattern.send ? { ...other, input: [...(other.input ?? []).slice(0, read), ...pattern.send] } : other;
 }
 

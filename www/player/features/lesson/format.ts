@@ -1,12 +1,14 @@
 // The `lesson` field of a scenario. docs/course.md explains each part.
 
-import type { Item, Scenario, Time } from '../../../runtime/scenario.js';
-import { patched } from '../../../session/edits.js';
+import type { Item, Scenario, Time } from '../../../runtime/format.js';
+
+import { patched } from '../../../runtime/patch.js';
+import type { Patch } from '../../../runtime/scenario-text.js';
 
 export type Text = string | { en?: string; zh?: string };
 
 /** Top-level fields that replace the scenario's own; `null` restores a default. */
-export type Changes = { [Field in keyof Scenario]?: Scenario[Field] | null };
+export type Changes = Patch<Scenario>;
 
 export type Range<T> = T | { min?: T; max?: T };
 
@@ -92,13 +94,8 @@ export interface Lesson {
   place?: { stop: number; base: Scenario };
 }
 
-export function changed(scenario: Scenario, changes: Changes = {}): Scenario {
-  const fields = Object.entries(changes).map(([name, value]) => [name, value ?? undefined]);
-  return patched(scenario, Object.fromEntries(fields));
-}
-
 export function baseOf(scenario: Scenario): Scenario {
-  return (scenario.lesson as Lesson).place?.base ?? changed(scenario, { lesson: null });
+  return (scenario.lesson as Lesson).place?.base ?? patched(scenario, { lesson: null });
 }
 
 export function valueAt(settings: object, field: Field): unknown {
@@ -110,12 +107,12 @@ export function valueAt(settings: object, field: Field): unknown {
 export function withValue<T extends object>(settings: T, field: Field, value: unknown): T {
   const [outer, inner] = field.split('.') as [keyof T, string?];
   const replacement = inner ? patched(settings[outer] ?? {}, { [inner]: value }) : value;
-  return patched(settings, { [outer]: replacement } as Partial<T>);
+  return patched(settings, { [outer]: replacement } as Patch<T>);
 }
 
 /** A challenge's scenario as its stored solution leaves it. */
 export function solved(start: Scenario, { options, solution }: Challenge): Scenario {
-  let scenario = changed(start, options?.[solution.option ?? -1]?.scenario);
+  let scenario = patched(start, options?.[solution.option ?? -1]?.scenario);
   for (const [field, value] of Object.entries(solution.set ?? {}))
     scenario = withValue(scenario, field as Field, value);
   return { ...scenario, input: [...(scenario.input ?? []), ...(solution.send ?? [])] };

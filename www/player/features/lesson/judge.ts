@@ -1,11 +1,12 @@
 // Decides whether a challenge is solved: its goals are met, by the means that it allows.
 
 import type { Engine, Trace } from '../../../runtime/engine.js';
-import type { Settings } from '../../../runtime/generated.js';
+import type { Scenario } from '../../../runtime/format.js';
+
 import { withTrace } from '../../../runtime/loading.js';
-import type { Scenario } from '../../../runtime/scenario.js';
+import { patched } from '../../../runtime/patch.js';
 import { holds } from './claims.js';
-import { type Challenge, changed, withValue } from './format.js';
+import { type Challenge, withValue } from './format.js';
 
 /** The reader changed a fixed setting, changed the given input, or sent too much. */
 export type BrokenRule = 'settings' | 'input' | 'sent';
@@ -33,7 +34,7 @@ export class Judge {
     private readonly challenge: Challenge,
     start: Scenario,
   ) {
-    const scenarios = [start, ...(challenge.options ?? []).map((option) => changed(start, option.scenario))];
+    const scenarios = [start, ...(challenge.options ?? []).map((option) => patched(start, option.scenario))];
     this.starts = scenarios.map((scenario) =>
       withTrace(engine, scenario, (trace) => this.outline(scenario, trace)),
     );
@@ -56,7 +57,7 @@ export class Judge {
   private outline(scenario: Scenario, trace: Trace): Outline {
     const { fields = [], send } = this.challenge;
     // These change what is shown, and no result.
-    const { axis: _, view: __, outputs: ___, lateData: ____, ...settings }: Settings = trace.settings();
+    const { axis: _, view: __, outputs: ___, lateData: ____, ...settings } = trace.settings();
     const items = (scenario.input ?? []).map((item, index): Outline['items'][number] => {
       const { time, watermark, end, key = '', value = 1, partition = 0, marker = false } = item;
       const kind =

@@ -3,7 +3,7 @@
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import type { Words } from '../../../runtime/messages.js';
-import { patched } from '../../../session/edits.js';
+import { patched } from '../../../runtime/patch.js';
 import type { Context } from '../../context.js';
 import controls from '../../controls.css?inline';
 import fields from '../../form.css?inline';

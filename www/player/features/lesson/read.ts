@@ -2,10 +2,11 @@
 
 import type { Engine, Trace } from '../../../runtime/engine.js';
 import { ScenarioError } from '../../../runtime/errors.js';
+import type { Scenario } from '../../../runtime/format.js';
 import { withTrace } from '../../../runtime/loading.js';
-import type { Scenario } from '../../../runtime/scenario.js';
+import { patched } from '../../../runtime/patch.js';
 import { holds } from './claims.js';
-import { baseOf, type Claim, changed, FIELDS, type Lesson, type Stop, solved, valueAt } from './format.js';
+import { baseOf, type Claim, FIELDS, type Lesson, type Stop, solved, valueAt } from './format.js';
 import { Judge } from './judge.js';
 
 type Check = (value: unknown, path: string) => void;
@@ -139,7 +140,7 @@ function checkStop(engine: Engine, stop: Stop, path: string, scenario: Scenario,
     const at = `${path}.challenge`;
     const starts = (challenge.options ?? []).map((option, index) =>
       under(`${at}.options[${index}].scenario`, () =>
-        withTrace(engine, changed(scenario, option.scenario), (other) => other.settings()),
+        withTrace(engine, patched(scenario, option.scenario), (other) => other.settings()),
       ),
     );
     for (const [index, field] of (challenge.fields ?? []).entries()) {
@@ -164,7 +165,7 @@ export function readLesson(engine: Engine, scenario: Scenario): Lesson {
   if (place && place.stop > stops.length) fail('lesson.place.stop', 'beyond', { limit: stops.length });
   for (const [index, stop] of stops.entries()) {
     const path = `lesson.stops[${index}]`;
-    const shown = changed(baseOf(scenario), stop.scenario);
+    const shown = patched(baseOf(scenario), stop.scenario);
     under(`${path}.scenario`, () =>
       withTrace(engine, shown, (trace) => checkStop(engine, stop, path, shown, trace)),
     );

@@ -1,9 +1,11 @@
 // A reader's way through one lesson. The place is kept in the scenario, so undo, reload and links keep it too.
 
-import type { Scenario } from '../../../runtime/scenario.js';
+import type { Scenario } from '../../../runtime/format.js';
+import type { Edit } from '../../../runtime/generated.js';
+import { patched } from '../../../runtime/patch.js';
 import type { Session } from '../../../session/session.js';
 import { stepAfter } from './claims.js';
-import { baseOf, changed, type Lesson, type Stop } from './format.js';
+import { baseOf, type Lesson, type Stop } from './format.js';
 import { Judge, type Verdict } from './judge.js';
 import { readLesson } from './read.js';
 
@@ -42,7 +44,7 @@ export class Walkthrough {
 
   get hasStrayed(): boolean {
     const { lesson } = this.session.scenario;
-    const text = (scenario: Scenario) => JSON.stringify(changed(scenario, { lesson: null }));
+    const text = (scenario: Scenario) => JSON.stringify(patched(scenario, { lesson: null }));
     return lesson !== undefined && text(this.session.scenario) !== text(this.stopScenario());
   }
 
@@ -56,7 +58,7 @@ export class Walkthrough {
   stopScenario(index = this.index): Scenario {
     const { base, lesson } = this;
     return {
-      ...changed(base, lesson.stops[index]?.scenario),
+      ...patched(base, lesson.stops[index]?.scenario),
       lesson: { ...lesson, place: { stop: index, base } },
     };
   }
@@ -99,8 +101,10 @@ export class Walkthrough {
   }
 
   /** Applies a challenge's control, and shows the whole run, which is what the goals are about. */
-  async attempt(scenario: Scenario, group?: string): Promise<void> {
-    if (await this.session.change(scenario, group)) this.session.playback.seek(this.session.steps);
+  async attempt(change: Scenario | Edit[], group?: string): Promise<void> {
+    const { session } = this;
+    const isMade = await (Array.isArray(change) ? session.edit(change, group) : session.change(change));
+    if (isMade) session.playback.seek(session.steps);
   }
 
   verdict(): Verdict | undefined {

@@ -1,0 +1,64 @@
+//! One sentence for each step, with that step's own numbers.
+
+mod arrival;
+mod firing;
+mod sentence;
+mod signal;
+
+pub use sentence::Caption;
+
+use super::{Tone, names};
+use crate::message::Message;
+use crate::query::Trace;
+use crate::record::*;
+use crate::scenario::notation::duration;
+use crate::scenario::{Generator, ItemId, ItemKind};
+use sentence::caption;
+
+pub fn of(trace: &Trace, step: StepId) -> Caption {
+    match trace.step(step).action {
+        Action::Start if trace.items().is_empty() => {
+            caption(Tone::Plain, "lead.start", Message::new("step.empty"))
+        }
+        Action::Start => caption(Tone::Plain, "lead.start", Message::new("step.start")),
+        Action::Read(item) => read(trace, item, step),
+        Action::Send(id) => signal::sent(trace, trace.signal(id)),
+        Action::Receive(id) => signal::received(trace, trace.signal(id)),
+        Action::Arrive(element) => arrival::arrived(trace, element),
+        Action::Merge(element) => arrival::merged(trace, element),
+        Action::Fire => firing::fired(trace, step),
+        Action::Clear => firing::cleared(trace, step),
+    }
+}
+
+fn read(trace: &Trace, id: ItemId, step: StepId) -> Caption {
+    let (item, settings, watermark) = (trace.item(id), trace.settings(), trace.watermark(step));
+    let said = Message::new("").with("partition", item.partition).with("clock", trace.clock.time(item.at));
+    match item.kind {
+        ItemKind::Event { .. } => {
+            let lag = duration(settings.arrives_at(item) - item.at);
+            let said = said.with("time", names::time_of(trace, id)).with("lag", lag);
+            caption(Tone::Plain, "lead.on-its-way", said.coded("step.read"))
+        }
+        ItemKind::Watermark => {
+            let said = said.with("watermark", names::watermark(trace, item.time));
+            caption(Tone::Muted, "lead.ignored", said.coded("step.watermark-ignored"))
+        }
+        ItemKind::End if settings.is_parallel() => {
+            caption(Tone::Plain, "lead.end", said.coded("step.end-partition"))
+        }
+        ItemKind::End | ItemKind::EndAll => {
+            let code = if settings.uses_watermarks() { "step.end" } else { "step.end-unflushed" };
+            caption(Tone::Plain, "lead.end", said.coded(code))
+        }
+        ItemKind::Wait => {
+            let is_stuck = settings.uses_watermarks() && settings.generator() != Generator::ClockLag;
+            let code = if is_stuck && watermark != NO_WATERMARK { "step.wait-stuck" } else { "step.wait" };
+            caption(
+                Tone::Muted,
+                "lead.wait",
+                said.with("watermark", names::watermark(trace, watermark)).coded(code),
+            )
+        }
+    }
+}

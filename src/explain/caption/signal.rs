@@ -1,0 +1,68 @@
+//! Captions for watermarks and idle marks.
+
+use super::sentence::{Caption, caption};
+use crate::explain::{Tone, names};
+use crate::message::Message;
+use crate::query::Trace;
+use crate::record::*;
+use crate::scenario::Generator;
+use crate::scenario::notation::duration;
+
+fn about(trace: &Trace, signal: &Signal) -> Message {
+    let timeout = duration(trace.settings().watermark.idle_timeout.unwrap_or(0));
+    let said = Message::new("").with("partition", signal.subtask).with("timeout", timeout);
+    said.with("sent", names::watermark(trace, signal.watermark))
+}
+
+pub fn sent(trace: &Trace, signal: &Signal) -> Caption {
+    let code = if signal.kind == SignalKind::Idle { "step.send-idle" } else { "step.send" };
+    let said = about(trace, signal).with("lag", duration(trace.settings().lag_of(signal.subtask)));
+    caption(Tone::Watermark, "lead.on-its-way", said.coded(code))
+}
+
+pub fn received(trace: &Trace, signal: &Signal) -> Caption {
+    let (step, settings) = (signal.received, trace.settings());
+    let (watermark, moved) =
+        (trace.watermark(step), trace.last_advance(step).is_some_and(|last| last.step == step));
+    let said = about(trace, signal).with("watermark", names::watermark(trace, watermark));
+    if !settings.uses_watermarks() {
+        let code = if settings.is_count() { "step.unused-by-count" } else { "step.unused-by-clock" };
+        return caption(Tone::Muted, "lead.ignored", said.coded(code));
+    }
+    if signal.status == InputStatus::Behind {
+        return caption(Tone::Watermark, "lead.wakes", said.coded("step.wakes-behind"));
+    }
+    let said = said.phrase("effect", effect(trace, moved, step));
+    let lead = if moved { "lead.watermark" } else { "lead.held-back" };
+    match signal.kind {
+        SignalKind::Idle => caption(Tone::Watermark, "lead.idle", said.coded("step.idle")),
+        _ if settings.is_parallel() => caption(Tone::Watermark, lead, said.coded("step.reports")),
+        SignalKind::End => caption(Tone::Watermark, lead, said.coded("step.final")),
+        SignalKind::Placed => caption(Tone::Watermark, lead, said.coded("step.placed")),
+        SignalKind::Generated => {
+            let code = match settings.watermark.generator {
+                Generator::ClockLag => "step.follows-clock",
+                Generator::Punctuated => "step.follows-marker",
+                _ => "step.follows-latest",
+            };
+            let said = said.with("latest", trace.axis.time(watermark + settings.watermark.trails_by()));
+            caption(Tone::Watermark, lead, said.with("formula", names::formula(trace, watermark)).coded(code))
+        }
+    }
+}
+
+/// What a signal from one of several inputs did to the minimum.
+fn effect(trace: &Trace, moved: bool, step: StepId) -> Message {
+    let (watermark, slowest) = (trace.watermark(step), trace.slowest(step));
+    let code = match slowest {
+        Some(_) if moved => "effect.moves",
+        Some(slowest) if trace.input(slowest, step).watermark == NO_WATERMARK => "effect.silent",
+        Some(_) => "effect.held",
+        None if moved && watermark == FINAL_WATERMARK => "effect.final",
+        None if moved => "effect.all-idle",
+        None => "effect.stays",
+    };
+    Message::new(code)
+        .with("watermark", names::watermark(trace, watermark))
+        .with("slowest", slowest.unwrap_or_default())
+}

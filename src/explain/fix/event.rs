@@ -1,0 +1,50 @@
+//! The least patience that would have saved an event.
+
+use super::remedy::{Fix, Remedy, least};
+use crate::message::Message;
+use crate::query::Trace;
+use crate::record::*;
+use crate::scenario::notation::{duration, written_duration};
+use crate::scenario::{Edit, Generator, ItemId, Millis};
+
+/// Whether an event is too late for any of its windows. One in a hole has nothing to be saved for.
+fn misses_a_window(trace: &Trace, event: ItemId) -> bool {
+    trace.fates(event.into()).iter().any(|each| each.1 == Fate::TooLate)
+}
+
+/// Whether, after an edit, an event is in all its windows, and with `on_time` before they fire.
+fn is_saved(trace: &Trace, event: ItemId, edit: Edit, on_time: bool) -> bool {
+    let run = trace.edited(&[edit]).ok().filter(|run| run.arrival(event) != Arrival::NEVER);
+    run.is_some_and(|run| {
+        !(misses_a_window(&run, event) || on_time && run.arrival(event).fate == Fate::LateUpdate)
+    })
+}
+
+pub fn fixes(trace: &Trace, event: ItemId, step: StepId) -> Vec<Fix> {
+    let (arrival, settings) = (trace.arrival(event), trace.settings());
+    if arrival.step > step {
+        let (label, promise) = (Message::new("fix.seek-arrival"), Message::new("promise.arrives"));
+        let seek = Fix { label, promise, remedy: Remedy::Seek { step: arrival.step } };
+        return Vec::from_iter((arrival != Arrival::NEVER).then_some(seek));
+    }
+    let (met, is_lost) = (trace.lateness(arrival.step), misses_a_window(trace, event));
+    if met.watermark == FINAL_WATERMARK || !is_lost && arrival.fate != Fate::LateUpdate {
+        return Vec::new();
+    }
+    let first = trace.fates(event.into())[0].0;
+    let shortfall = met.watermark + 1 - if is_lost { met.cleanup_time(first) } else { first.last() };
+    let find = |code, promise, current: Millis, edit: fn(Millis) -> Edit| {
+        let value =
+            least(current, current + shortfall, &|value| is_saved(trace, event, edit(value), !is_lost))?;
+        let said = |code| Message::new(code).with("value", duration(value));
+        Some(Fix::change(said(code), said(promise), vec![edit(value)]))
+    };
+    let promise = if is_lost { "promise.delay" } else { "promise.delay-on-time" };
+    let [delay, _] = settings.watermark.terms();
+    let by_delay =
+        (settings.generator() != Generator::None).then(|| find("fix.delay", promise, delay, Edit::Delay));
+    let lateness = |value| Edit::set("allowedLateness", written_duration(value));
+    let by_lateness =
+        is_lost.then(|| find("fix.lateness", "promise.lateness", settings.lateness(), lateness));
+    [by_delay, by_lateness].into_iter().flatten().flatten().collect()
+}

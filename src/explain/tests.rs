@@ -1,0 +1,200 @@
+use super::fix::fixes;
+use super::fix::remedy::{Fix, Remedy};
+use super::traps;
+use super::why::{Explanation, explain, questions};
+use crate::id::Id;
+use crate::query::{Output, Subject, Trace};
+use crate::record::*;
+use crate::scenario::time::duration;
+use crate::scenario::{Edit, TimeDomain};
+use crate::testing::generate::{config, scenario};
+use crate::testing::{LOCALES, Locale, case, patched, some_step, trace_of, tumbling};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use serde_json::{Value, json};
+
+fn told(trace: &Trace, subject: Subject, step: StepId, locale: &Locale) -> String {
+    let target = subject.into();
+    let Explanation { subject, question, answer, details, .. } = explain(trace, target, step).unwrap();
+    assert!(!answer.is_empty());
+    let sentences =
+        [subject, question].into_iter().chain(answer).chain(details).map(|message| locale.say(&message));
+    let fixes = fixes(trace, target, step).into_iter();
+    let fixes = fixes.map(|fix| format!("[{}] {}", locale.say(&fix.label), locale.say(&fix.promise)));
+    sentences.chain(fixes).collect::<Vec<_>>().join("\n  ")
+}
+
+/// Through the text, as on the page.
+fn applied(scenario: &Value, edits: &[Edit]) -> Trace {
+    trace_of(&patched(scenario, edits).unwrap())
+}
+
+/// The same with 1 ms less.
+fn slightly_less(edit: &Edit, trace: &Trace) -> Edit {
+    match edit.clone() {
+        Edit::Delay(delay) => Edit::Delay(delay - 1),
+        Edit::Set { path, text } => Edit::set(&path, format!("{}ms", duration(&text.unwrap()).unwrap() - 1)),
+        Edit::Insert { before, earliest, json } => {
+            let mut item: Value = serde_json::from_str(&json).unwrap();
+            for name in ["at", "time", "watermark"] {
+                if let Some(time) = item.get_mut(name) {
+                    *time = (trace.settings().zone.read(time.as_str().unwrap()).unwrap() - 1).into();
+                }
+            }
+            Edit::Insert { before, earliest, json: item.to_string() }
+        }
+        other => panic!("{other:?} has no least value"),
+    }
+}
+
+fn subjects(trace: &Trace) -> impl Iterator<Item = Subject> {
+    let windows = trace.stage().windows.ids().take(12).map(Subject::Window);
+    let signals = trace.record.signals.ids().take(6).map(Subject::Signal);
+    let others = trace.settings().subtasks().map(Subject::Input).chain([Subject::Watermark]);
+    windows.chain(trace.items().ids().map(Subject::Item)).chain(signals).chain(others)
+}
+
+proptest! {
+    #![proptest_config(config(250))]
+
+    #[test]
+    fn everything_can_be_explained_in_both_languages(scenario in scenario(), index: Index) {
+        let trace = trace_of(&scenario);
+        let step = some_step(&trace, index);
+        for locale in &*LOCALES {
+            subjects(&trace).for_each(|subject| drop(told(&trace, subject, step, locale)));
+            questions(&trace, step).iter().for_each(|question| drop(locale.say(&question.text)));
+            traps::find(&trace, true).iter().for_each(|trap| drop(locale.say(&trap.text)));
+        }
+    }
+
+    #[test]
+    fn a_fix_fires_the_window_and_slightly_less_does_not(scenario in scenario(), index: Index) {
+        let trace = trace_of(&scenario);
+        let step = some_step(&trace, index);
+        let read = trace.next_item(step);
+        for id in trace.open_windows(step).take(6) {
+            for Fix { remedy, label, .. } in fixes(&trace, Subject::Window(id).into(), step) {
+                let fires = |edits: &[Edit]| {
+                    let alone = applied(&scenario, &[&[Edit::RemoveFrom(read)], edits].concat());
+                    let deadline = if label.code == "fix.wait" { alone.item(read).at } else { i64::MAX };
+                    alone.next_firing(id, step).is_some_and(|firing| alone.step(firing.step).at <= deadline)
+                        && applied(&scenario, edits).next_firing(id, step).is_some()
+                };
+                match remedy {
+                    Remedy::Send { edits } => {
+                        prop_assert!(fires(&edits), "{edits:?}");
+                        let less = match label.code.starts_with("fix.fill") {
+                            true => edits[..edits.len() - 1].to_vec(),
+                            false => edits.iter().map(|edit| slightly_less(edit, &trace)).collect(),
+                        };
+                        let is_at_once = applied(&scenario, &edits).item(read).at == trace.earliest_at(step);
+                        prop_assert!(is_at_once && trace.settings().time == TimeDomain::Ingestion || !fires(&less), "{less:?} would do");
+                    }
+                    Remedy::Seek { step } => prop_assert!(trace.firings_at(step).iter().any(|firing| firing.window == trace.successor(id, step))),
+                    Remedy::Change { edits } if label.code == "fix.take-back" => prop_assert!(applied(&scenario, &edits).stage().advances.is_empty()),
+                    Remedy::Change { edits } => {
+                        let (opener, run) = (trace.event_number(trace.opener(id)), applied(&scenario, &edits));
+                        let has_opener = |result: &Output| matches!(result, Output::Fire { events, .. } if events.contains(&opener));
+                        prop_assert!(run.results(StepId::START..=run.last_step()).unwrap().iter().any(has_opener), "{edits:?}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_lost_event_gets_a_fix_that_saves_it_where_1_ms_less_does_not(scenario in scenario()) {
+        let trace = trace_of(&scenario);
+        for event in trace.items().ids().filter(|&id| trace.item(id).is_event()) {
+            let fixes = fixes(&trace, Subject::Event(event).into(), trace.last_step());
+            let is_lost = trace.fates(event.into()).iter().any(|each| each.1 == Fate::TooLate);
+            prop_assert!(!is_lost || !fixes.is_empty() || trace.watermark(trace.arrival(event).step) == FINAL_WATERMARK);
+            for Fix { remedy, promise, .. } in fixes {
+                let Remedy::Change { edits } = remedy else { panic!("{remedy:?}") };
+                let is_saved = |edit: Edit| {
+                    let run = applied(&scenario, &[edit]);
+                    let belongs = run.grid().map_or(1, |grid| grid.containing(run.position(event)).count());
+                    run.joined(event.into()).len() == belongs && !(promise.code == "promise.delay-on-time" && run.arrival(event).fate == Fate::LateUpdate)
+                };
+                prop_assert!(is_saved(edits[0].clone()), "{edits:?}");
+                prop_assert!(!is_saved(slightly_less(&edits[0], &trace)), "{edits:?} is not the least");
+            }
+        }
+    }
+
+    #[test]
+    fn the_number_of_missing_events_is_the_engines(scenario in scenario(), index: Index) {
+        let trace = trace_of(&scenario);
+        let step = some_step(&trace, index);
+        let is_merging = matches!(trace.step(step).action, Action::Arrive(element) if trace.merge_by(element).is_some());
+        let is_quiet = trace.settings().longest_lag() == 0 && step < trace.last_step() && !is_merging;
+        for id in trace.open_windows(step).take(6).filter(|_| is_quiet) {
+            for fix in fixes(&trace, Subject::Window(id).into(), step).into_iter().filter(|fix| fix.label.code.starts_with("fix.fill")) {
+                let Remedy::Send { edits } = fix.remedy else { unreachable!() };
+                prop_assert_eq!(Some(edits.len() as i64), trace.elements_missing(id, step));
+            }
+        }
+    }
+}
+
+#[test]
+fn each_blocker_is_named() {
+    let (first, end) = (Subject::Window(Id::new(0)), usize::MAX);
+    let slow = json!([{"time": "1s"}, {"time": "2s", "partition": 1}, {"time": "6s"}]);
+    let stories = [
+        ("no later event", case("picture"), Subject::Window(Id::new(2)), 16),
+        ("fired", case("picture"), first, 10),
+        ("too late", case("picture"), Subject::Event(Id::new(7)), 16),
+        ("behind", case("behind-the-watermark-yet-counted"), Subject::Event(Id::new(1)), end),
+        ("the watermark", case("picture"), Subject::Watermark, 16),
+        ("the next tick", tumbling(json!({})), first, 3),
+        ("in flight", tumbling(json!({"lag": "1s", "watermark": {"emit": "per-event"}})), first, 6),
+        ("an empty partition", case("an-empty-partition-blocks"), first, end),
+        ("a slow partition", tumbling(json!({"partitions": 2, "input": slow})), first, end),
+        ("no marker", tumbling(json!({"watermark": {"type": "punctuated"}})), first, end),
+        ("a count not reached", case("count-window-never-fills"), Subject::Window(Id::new(1)), 9),
+        (
+            "a trigger that ignores time",
+            tumbling(json!({"trigger": {"type": "count", "count": 3}})),
+            first,
+            end,
+        ),
+        (
+            "a session",
+            tumbling(json!({"window": {"type": "session", "gap": "3s"}})),
+            Subject::Window(Id::new(1)),
+            end,
+        ),
+        ("the clock", tumbling(json!({"time": "processing"})), first, end),
+    ];
+    let stories = stories.map(|(name, scenario, target, step)| {
+        let trace = trace_of(&scenario);
+        format!("{name}: {}", told(&trace, target, StepId::new(step).min(trace.last_step()), &LOCALES[0]))
+    });
+    insta::assert_snapshot!(stories.join("\n\n"));
+}
+
+#[test]
+fn each_trap_is_spotted_and_its_fix_clears_it() {
+    let events = |times: &[i64]| Value::from_iter(times.iter().map(|time| json!({"time": time})));
+    let day = json!({"window": {"type": "tumbling", "size": "1d"}, "timeZone": "+08:00", "input": [{"time": "2024-05-01T10:00"}, {"end": true}]});
+    for (code, scenario) in [
+        ("trap.last-window", tumbling(json!({}))),
+        ("trap.empty-partition", case("an-empty-partition-blocks")),
+        ("trap.far-future", tumbling(json!({"input": events(&[1000, 86_402_000, 3000, 4000, 6000])}))),
+        ("trap.seconds", tumbling(json!({"input": events(&[1_700_000_001, 1_700_000_004, 1_700_000_012])}))),
+        ("trap.count-trigger", tumbling(json!({"trigger": {"type": "count", "count": 3}}))),
+        ("trap.day-window", day),
+    ] {
+        let trace = trace_of(&scenario);
+        let found = traps::find(&trace, true);
+        assert_eq!(found.iter().map(|trap| trap.text.code).collect::<Vec<_>>(), [code]);
+        if code != "trap.last-window" {
+            let Remedy::Change { edits } = &found[0].fix.as_ref().unwrap().remedy else { panic!("{code}") };
+            let mended = applied(&scenario, edits);
+            assert!(traps::find(&mended, true).iter().all(|trap| trap.text.code != code), "{code}");
+        }
+    }
+    assert_eq!(traps::find(&trace_of(&case("slide-equal-to-size-is-tumbling")), true), []);
+}

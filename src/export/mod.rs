@@ -1,5 +1,0 @@
-//! Writes a scenario out for use elsewhere.
-
-pub mod flink;
-pub mod print;
-pub mod svg;

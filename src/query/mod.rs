@@ -1,0 +1,18 @@
+//! Read-only look-ups in a finished run, at any step. Nothing here words anything.
+
+mod index;
+pub mod moment;
+mod results;
+mod target;
+mod trace;
+mod watermarks;
+mod windows;
+
+pub use index::sort_by;
+
+pub use results::{Output, Summary, Watermark};
+pub use target::*;
+pub use trace::Trace;
+#[cfg(feature = "studio")]
+pub use watermarks::InputState;
+pub use windows::WindowState;

@@ -1,0 +1,117 @@
+//! The sources, the inputs and the watermark after any step.
+
+use super::index::sort_by;
+use super::trace::Trace;
+use crate::engine::Lateness;
+use crate::id::prefix;
+use crate::record::*;
+use crate::scenario::{ItemId, Millis, PartitionId, SubtaskId};
+
+/// What the operator knows of one subtask.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct InputState {
+    pub watermark: Millis,
+    pub status: InputStatus,
+}
+
+impl Trace {
+    /// The first item that has not been read, whose id is also the number of those that have.
+    pub fn next_item(&self, step: StepId) -> ItemId {
+        self.record.read.first_unless(|&read| read <= step)
+    }
+
+    pub fn last_advance(&self, step: StepId) -> Option<&Advance> {
+        prefix(&self.stage().advances, |advance| advance.step <= step).last()
+    }
+
+    pub fn watermark(&self, step: StepId) -> Millis {
+        self.last_advance(step).map_or(NO_WATERMARK, |last| last.watermark)
+    }
+
+    /// The engine's rules for what is late, under the watermark of a step.
+    pub fn lateness(&self, step: StepId) -> Lateness {
+        Lateness::at(self.watermark(step), self.settings())
+    }
+
+    /// What a subtask has put into its channel, oldest first.
+    pub fn sent_by(&self, subtask: SubtaskId, step: StepId) -> &[SignalId] {
+        prefix(self.index().signals.of(subtask), |&id| self.signal(id).sent <= step)
+    }
+
+    /// What the operator has received from it.
+    pub fn received_from(&self, subtask: SubtaskId, step: StepId) -> &[SignalId] {
+        prefix(self.index().signals.of(subtask), |&id| self.signal(id).received <= step)
+    }
+
+    pub fn input(&self, subtask: SubtaskId, step: StepId) -> InputState {
+        let last = self.received_from(subtask, step).last().map(|&id| self.signal(id));
+        let (watermark, status) =
+            last.map_or((NO_WATERMARK, InputStatus::Active), |last| (last.watermark, last.status));
+        InputState { watermark, status }
+    }
+
+    /// The subtask that holds the watermark back.
+    pub fn slowest(&self, step: StepId) -> Option<SubtaskId> {
+        prefix(&self.record.holds, |hold| hold.step <= step).last()?.subtask
+    }
+
+    /// At most `count` subtasks, in order. With too many to list, the slowest are the ones that matter.
+    pub fn slowest_subtasks(&self, step: StepId, count: usize) -> Vec<SubtaskId> {
+        let mut slowest = Vec::from_iter(self.settings().subtasks());
+        sort_by(&mut slowest, |&subtask| match self.input(subtask, step) {
+            input if input.status == InputStatus::Active => input.watermark,
+            _ => Millis::MAX,
+        });
+        slowest.truncate(count);
+        self.settings().subtasks().filter(|subtask| slowest.contains(subtask)).collect()
+    }
+
+    /// The event with the largest timestamp that a partition has read.
+    pub fn peak_in(&self, partition: PartitionId, step: StepId) -> Option<&Peak> {
+        let (peaks, next) = (&self.record.peaks, self.next_item(step));
+        prefix(self.index().peaks.of(partition), |&id| peaks[id].event < next).last().map(|&id| &peaks[id])
+    }
+
+    /// The partition of a subtask that has come least far.
+    pub fn slowest_partition(&self, subtask: SubtaskId, step: StepId) -> PartitionId {
+        let reached = |&partition: &PartitionId| self.peak_in(partition, step).map(|peak| peak.watermark);
+        self.settings().partitions_of(subtask).min_by_key(reached).unwrap_or_default()
+    }
+
+    /// The peak that a subtask's watermark follows.
+    pub fn peak(&self, subtask: SubtaskId, step: StepId) -> Option<&Peak> {
+        self.peak_in(self.slowest_partition(subtask, step), step)
+    }
+
+    /// That peak's timestamp.
+    pub fn latest_in(&self, subtask: SubtaskId, step: StepId) -> Option<Millis> {
+        Some(self.settings().source_timestamp(self.item(self.peak(subtask, step)?.event)))
+    }
+
+    pub fn latest(&self, step: StepId) -> Option<Millis> {
+        self.settings().subtasks().filter_map(|subtask| self.latest_in(subtask, step)).max()
+    }
+
+    /// The later event time that an event's partition had already read.
+    pub fn overtaken_by(&self, event: ItemId) -> Option<Millis> {
+        let peak = self.item(self.peak_in(self.item(event).partition, self.record.read[event])?.event);
+        (self.settings().is_by_event_time() && peak.time > self.item(event).time).then_some(peak.time)
+    }
+
+    /// The watermark that a subtask will get to without reading anything more, clock-lag aside.
+    pub fn coming_watermark(&self, subtask: SubtaskId, step: StepId) -> Millis {
+        let sent = self.sent_by(subtask, step).last().map(|&id| self.signal(id).watermark);
+        sent.max(self.peak(subtask, step).map(|peak| peak.watermark)).unwrap_or(NO_WATERMARK)
+    }
+
+    /// The subtasks that have to read something more before the watermark can reach `goal`, slowest first.
+    pub fn blockers(&self, step: StepId, goal: Millis) -> Vec<SubtaskId> {
+        let blocks = |&subtask: &SubtaskId| {
+            self.input(subtask, step).status == InputStatus::Active
+                && self.coming_watermark(subtask, step) < goal
+        };
+        let mut blockers = Vec::from_iter(self.settings().subtasks().filter(blocks));
+        sort_by(&mut blockers, |&subtask| self.coming_watermark(subtask, step));
+        blockers
+    }
+}

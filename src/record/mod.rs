@@ -1,0 +1,25 @@
+//! What a run leaves behind: the engine's decisions in the order they were made, never snapshots.
+//!
+//! Entries point at each other by id, so a million events stay compact.
+
+mod sources;
+mod stage;
+mod step;
+
+pub use sources::*;
+pub use stage::*;
+pub use step::*;
+
+use crate::id::IdVec;
+use crate::scenario::ItemId;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    pub steps: IdVec<StepId, Step>,
+    /// For each item that was read, the step at which.
+    pub read: IdVec<ItemId, StepId>,
+    pub peaks: IdVec<PeakId, Peak>,
+    pub signals: IdVec<SignalId, Signal>,
+    pub holds: Vec<Hold>,
+    pub stages: IdVec<StageId, Stage>,
+}

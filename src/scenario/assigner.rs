@@ -1,0 +1,189 @@
+//! The types of window. This is the only file that tells them apart: all others go by `Layout`.
+
+use super::error::Result;
+use super::field::Field;
+use super::grid::{Grid, Span};
+use super::json::{Fields, quote};
+use super::notation::{duration, round_lengths, written_duration};
+use super::property::*;
+use super::time::{MAX_TIME, Millis, SECOND};
+use crate::message::Message;
+use serde::Serialize;
+
+const MAX_OVERLAP: i64 = 10_000;
+
+const OFFSET: Property = optional(
+    "offset",
+    Kind::Duration(Limits { least: -MAX_TIME, most: MAX_TIME, too_large: "error.limit-time" }),
+)
+.or("0")
+.attribute("offset");
+
+pub const TYPES: &[Type] = &[
+    Type { name: "tumbling", properties: &[required("size", LENGTH, r#""5s""#), OFFSET] },
+    Type {
+        name: "sliding",
+        properties: &[required("size", LENGTH, r#""10s""#), required("slide", LENGTH, r#""5s""#), OFFSET],
+    },
+    Type { name: "session", properties: &[required("gap", LENGTH, r#""3s""#)] },
+    Type { name: "count", properties: &[required("size", COUNT, "3"), optional("slide", COUNT)] },
+];
+
+/// How events are put into windows. Lengths are in milliseconds, except that a count window's are in events.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Assigner {
+    Tumbling { size: Millis, offset: Millis },
+    Sliding { size: Millis, slide: Millis, offset: Millis },
+    Session { gap: Millis },
+    Count { size: i64, slide: Option<i64> },
+}
+
+/// Where an assigner's windows lie.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// On a grid over the timestamps.
+    Aligned(Grid),
+    /// Each element brings a window of its own, and those that touch merge.
+    Merging { gap: Millis },
+    /// On a grid over each key's ranks.
+    Counted(Grid),
+}
+
+impl Assigner {
+    pub(crate) fn read(field: &Field, value: &Value) -> Result<Self> {
+        let length = |name| value.whole(name).unwrap_or_default();
+        let (size, offset) = (length("size"), length("offset"));
+        let assigner = match value.text("type") {
+            "tumbling" => Self::Tumbling { size, offset },
+            "sliding" => Self::Sliding { size, slide: length("slide"), offset },
+            "session" => Self::Session { gap: length("gap") },
+            _ => Self::Count { size, slide: value.whole("slide") },
+        };
+        let Some(Grid { slide, .. }) = assigner.grid() else { return Ok(assigner) };
+        field.child("slide", "").check(size <= slide.saturating_mul(MAX_OVERLAP), "error.limit-overlap")?;
+        if offset.abs() >= slide {
+            return Err(field
+                .child("offset", "")
+                .fail(Message::new("error.offset").with("limit", duration(slide))));
+        }
+        Ok(assigner)
+    }
+
+    pub(crate) fn layout(self) -> Layout {
+        match self {
+            Self::Tumbling { size, offset } => Layout::Aligned(Grid { size, slide: size, offset }),
+            Self::Sliding { size, slide, offset } => Layout::Aligned(Grid { size, slide, offset }),
+            Self::Session { gap } => Layout::Merging { gap },
+            // A count window *ends* at each multiple of its slide.
+            Self::Count { size, slide } => {
+                Layout::Counted(Grid { size, slide: slide.unwrap_or(size), offset: -size })
+            }
+        }
+    }
+
+    /// Its type, and the values of that type's properties, as far as they are given.
+    pub(crate) fn parts(self) -> (&'static Type, Vec<i64>) {
+        let given = |offset| (offset != 0).then_some(offset);
+        let (index, values) = match self {
+            Self::Tumbling { size, offset } => (0, [Some(size), given(offset), None]),
+            Self::Sliding { size, slide, offset } => (1, [Some(size), Some(slide), given(offset)]),
+            Self::Session { gap } => (2, [Some(gap), None, None]),
+            Self::Count { size, slide } => (3, [Some(size), slide, None]),
+        };
+        (&TYPES[index], values.into_iter().flatten().collect())
+    }
+
+    /// A window of another type, on the same scale as this one.
+    pub(crate) fn converted(self, type_name: &str) -> Option<Self> {
+        let size = if let Layout::Aligned(grid) = self.layout() { grid.size } else { 5 * self.pace() };
+        Some(match type_name {
+            "tumbling" => Self::Tumbling { size, offset: 0 },
+            "sliding" => Self::Sliding { size, slide: (size + 1) / 2, offset: 0 },
+            "session" => Self::Session { gap: 2 * self.pace() },
+            "count" => Self::Count { size: 3, slide: None },
+            _ => return None,
+        })
+    }
+
+    /// A window that groups the same events quite differently, for comparing.
+    pub(crate) fn contrasting(self) -> Self {
+        match self {
+            Self::Tumbling { .. } => Self::Session { gap: 3 * self.pace() },
+            _ => Self::Tumbling { size: 5 * self.pace(), offset: 0 },
+        }
+    }
+
+    /// "Tumbling 5 s".
+    pub(crate) fn describe(self) -> Message {
+        let said = |code, length| Message::new(code).with("length", duration(length));
+        match self {
+            Self::Tumbling { size, .. } => said("facet.tumbling", size),
+            Self::Sliding { size, slide, .. } => said("facet.sliding", size).with("slide", duration(slide)),
+            Self::Session { gap } => said("facet.session", gap),
+            Self::Count { size, slide } => {
+                Message::new("facet.count").with("size", size).with("slide", slide.unwrap_or(size))
+            }
+        }
+    }
+
+    /// As a scenario spells it.
+    pub(crate) fn written(self) -> String {
+        let (window_type, values) = self.parts();
+        let mut fields = Fields::default().with("type", quote(window_type.name));
+        for (property, value) in window_type.properties.iter().zip(values) {
+            let raw = if self.is_count() { value.to_string() } else { quote(&written_duration(value)) };
+            fields.set(property.name, Some(raw));
+        }
+        fields.to_string()
+    }
+
+    pub(crate) fn is_count(self) -> bool {
+        matches!(self.layout(), Layout::Counted(_))
+    }
+
+    /// `None` for sessions.
+    pub(crate) fn grid(self) -> Option<Grid> {
+        if let Layout::Aligned(grid) | Layout::Counted(grid) = self.layout() { Some(grid) } else { None }
+    }
+
+    /// `None` for all but sessions.
+    pub(crate) fn gap(self) -> Option<Millis> {
+        if let Layout::Merging { gap } = self.layout() { Some(gap) } else { None }
+    }
+
+    /// The length of a window with one element in it.
+    pub(crate) fn length(self) -> i64 {
+        match self.layout() {
+            Layout::Aligned(grid) | Layout::Counted(grid) => grid.size,
+            Layout::Merging { gap } => gap,
+        }
+    }
+
+    /// The windows that an element at `position` is assigned to, earliest first and before any merge.
+    pub(crate) fn assign(self, position: i64) -> Vec<Span> {
+        match self.layout() {
+            Layout::Aligned(grid) | Layout::Counted(grid) => {
+                grid.containing(position).map(|number| grid.window(number)).collect()
+            }
+            Layout::Merging { gap } => vec![session_of(position, gap)],
+        }
+    }
+
+    /// A round distance between events that suits these windows.
+    pub(crate) fn pace(self) -> Millis {
+        let span = match self.layout() {
+            Layout::Aligned(grid) => grid.size / 5,
+            Layout::Merging { gap } => gap / 2,
+            Layout::Counted(_) => SECOND,
+        };
+        round_lengths().take_while(|&length| length <= span).last().unwrap_or(1)
+    }
+}
+
+/// The session that an element brings along.
+pub fn session_of(timestamp: Millis, gap: Millis) -> Span {
+    Span::new(timestamp, timestamp + gap)
+}

@@ -1,0 +1,113 @@
+//! Reads the element's short attributes. They have no braces, so MDX and Vue leave them alone.
+
+use super::choices::{Axis, TimeDomain};
+use super::error::Result;
+use super::format::SCENARIO;
+use super::input::implied_at;
+use super::json::{self, Fields, quote};
+use super::notation::Notation;
+use super::property::{Kind, Property};
+use super::time::UNITS;
+use super::trigger::continuous_type;
+use super::typed::{self, Command};
+use super::zone::Zone;
+
+/// Each attribute's name, with the path and the property that it sets, in the order in which they apply.
+pub fn all() -> Vec<(&'static str, String, &'static Property)> {
+    let mut all: Vec<(_, _, &Property)> = Vec::new();
+    for outer in SCENARIO {
+        let inner =
+            outer.kind.properties(None).iter().map(|inner| (format!("{}.{}", outer.name, inner.name), inner));
+        let properties = std::iter::once((outer.name.to_owned(), outer)).chain(inner);
+        all.extend(properties.filter_map(|(path, property)| Some((property.attribute?, path, property))));
+    }
+    all
+}
+
+/// Lays attributes over a scenario's fields. Returns the list of items, if `events` is among them.
+pub fn apply(written: &mut Fields, attributes: &[(String, String)]) -> Result<Option<String>> {
+    let mut input = None;
+    for (name, path, property) in all() {
+        let given = attributes.iter().find(|given| given.0 == name).map(|given| given.1.trim());
+        let Some(text) = given.filter(|text| !text.is_empty()) else { continue };
+        let raw = read(&property.kind, text, written).map_err(|error| error.at(name))?;
+        match property.kind {
+            Kind::Items => input = Some(raw),
+            _ => written.set(&path, Some(raw)),
+        }
+    }
+    Ok(input)
+}
+
+fn read(kind: &Kind, text: &str, written: &Fields) -> Result<String> {
+    let setting = |name| written.get(name).and_then(json::unquote).unwrap_or_default();
+    match (kind, words(text).as_slice()) {
+        (Kind::Typed { .. }, words) => typed_object(kind, words, TimeDomain::named(&setting("time"))),
+        (Kind::Either(plain, _), [word]) => typed::written(plain, word),
+        (Kind::Either(plain, _), words) => {
+            words.iter().map(|word| typed::written(plain, word)).collect::<Result<Vec<_>>>().map(json::list)
+        }
+        // A zone that cannot be read is refused with the settings.
+        (Kind::Items, _) => items(text, &Zone::parse(&setting("timeZone")).unwrap_or(Zone::UTC)),
+        _ => typed::written(kind, text),
+    }
+}
+
+/// `5 s` is one word; `every`, `/` and commas only separate.
+fn words(text: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split(|c: char| c.is_whitespace() || c == ',' || c == '/') {
+        let is_unit = UNITS.iter().any(|unit| unit.0 == word);
+        match words.last_mut().filter(|last| is_unit && last.ends_with(|c: char| c.is_ascii_digit())) {
+            Some(number) => *number += word,
+            None if word.is_empty() || word == "every" => {}
+            None => words.push(word.to_owned()),
+        }
+    }
+    words
+}
+
+/// A type, then the values of its properties in their order. `purge` may stand anywhere.
+fn typed_object(kind: &Kind, words: &[String], time: TimeDomain) -> Result<String> {
+    let mut plain = words.iter().map(String::as_str).filter(|word| *word != "purge");
+    let name = plain.next().unwrap_or("default");
+    let name = quote(if name == "continuous" { continuous_type(time) } else { name });
+    let mut properties = kind.properties(Some(&name)).iter().filter(|property| is_positional(property));
+    let mut fields = Fields::default().with("type", name.clone());
+    for word in plain {
+        // A word too many is kept as a field, so that the reader refuses it by name.
+        fields.0.push(match properties.next() {
+            Some(property) => (property.name.to_owned(), typed::written(&property.kind, word)?),
+            None => (word.to_owned(), "true".to_owned()),
+        });
+    }
+    Ok(fields.with("purge", words.iter().any(|word| word == "purge").then(|| "true".to_owned())).to_string())
+}
+
+/// Whether its value is given by its place after the type.
+pub fn is_positional(property: &Property) -> bool {
+    property.attribute.is_none() && !matches!(property.kind, Kind::Boolean)
+}
+
+/// Each entry is a line as the Send bar reads it, and may end in `@` and its clock.
+fn items(text: &str, zone: &Zone) -> Result<String> {
+    const SEMICOLONS: &[char] = &[';', '；', '\n'];
+    let notation = Notation::choose(Axis::Auto, zone, std::iter::empty());
+    let (mut items, mut clock, mut key) = (Vec::new(), None, String::new());
+    for entry in text.split(if text.contains(SEMICOLONS) { SEMICOLONS } else { &[',', '，'] }) {
+        let timed =
+            entry.rsplit_once('@').filter(|(line, at)| line.ends_with(char::is_whitespace) && !at.is_empty());
+        let (line, at) = timed.map_or((entry, None), |(line, at)| (line, Some(at)));
+        for command in typed::commands(line, &notation)? {
+            let mut at = at.map(|at| typed::time(at, &notation)).transpose()?;
+            match &command {
+                Command::Wait { duration } => at = at.or(Some(clock.unwrap_or(0) + duration)),
+                Command::Event { key: Some(own), .. } => key.clone_from(own),
+                _ => {}
+            }
+            clock = Some(at.unwrap_or(implied_at(clock)));
+            items.push(command.item(&key).unwrap_or_default().at(at).written(None));
+        }
+    }
+    Ok(json::list(items))
+}

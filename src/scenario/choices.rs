@@ -1,0 +1,59 @@
+//! The settings that a scenario names by text. Of each, the first is the default.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident { $first:ident = $first_text:literal $(, $variant:ident = $text:literal)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        #[serde(rename_all = "kebab-case")]
+        #[non_exhaustive]
+        pub enum $name { #[default] $first, $($variant),* }
+
+        impl $name {
+            /// In the order of the variants.
+            pub(crate) const NAMES: &[&str] = &[$first_text, $($text),*];
+
+            /// The default for a name that is none of them.
+            pub(crate) fn named(name: &str) -> Self {
+                match name {
+                    $($text => Self::$variant,)*
+                    _ => Self::$first,
+                }
+            }
+        }
+    )*};
+}
+
+choices! {
+    /// Which time puts an event into its windows.
+    TimeDomain { Event = "event", Ingestion = "ingestion", Processing = "processing" }
+    /// How a source makes its watermarks.
+    Generator {
+        Bounded = "bounded",
+        Monotonous = "monotonous",
+        LegacyBounded = "legacy-bounded",
+        ClockLag = "clock-lag",
+        Punctuated = "punctuated",
+        None = "none"
+    }
+    /// When a source sends its watermark.
+    Emit { Periodic = "periodic", PerEvent = "per-event" }
+    /// What a window's result is.
+    Aggregate { Count = "count", Sum = "sum", Min = "min", Max = "max", Avg = "avg" }
+    LateData { Drop = "drop", SideOutput = "side-output" }
+    View { Timeline = "timeline", Clocks = "clocks", Pipeline = "pipeline", Compare = "compare" }
+    Axis { Auto = "auto", Milliseconds = "milliseconds", Seconds = "seconds", TimeOfDay = "time-of-day", Date = "date" }
+}
+
+impl Generator {
+    /// Whether its watermark trails the largest timestamp that has been read.
+    pub(crate) fn follows_latest(self) -> bool {
+        matches!(self, Self::Bounded | Self::Monotonous | Self::LegacyBounded)
+    }
+
+    pub(crate) fn has_delay(self) -> bool {
+        !matches!(self, Self::Monotonous | Self::None)
+    }
+}

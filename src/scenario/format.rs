@@ -1,0 +1,128 @@
+//! The scenario format, defined once. The reader, the typed fields, the element's attributes,
+//! `schema.json` and the TypeScript types all follow from these tables.
+
+use super::choices::*;
+use super::field::MAX_ITEMS;
+use super::property::*;
+use super::time::YEAR;
+use super::{assigner, trigger};
+
+pub const MAX_PARTITIONS: i64 = 256;
+pub const MAX_VALUE: f64 = 1e150;
+
+const UP_TO_A_YEAR: Kind = Kind::Duration(Limits { least: 1, most: YEAR, too_large: "error.limit-year" });
+
+const fn choice(name: &'static str, names: &'static [&'static str]) -> Property {
+    optional(name, Kind::Choice(names))
+}
+
+const fn up_to(least: i64, most: i64, too_large: &'static str) -> Kind {
+    Kind::Whole(Limits { least, most, too_large })
+}
+
+pub const VERSION: Property = optional("version", Kind::Exactly("1", "error.version"));
+
+const TIME: Property = choice("time", TimeDomain::NAMES).attribute("time");
+const AGGREGATE: Property = choice("aggregate", Aggregate::NAMES).attribute("aggregate");
+
+const WINDOW: Property = required(
+    "window",
+    Kind::Typed { types: assigner::TYPES, presence: Presence::Required(r#""tumbling""#) },
+    r#"{"type": "tumbling", "size": "5s"}"#,
+)
+.attribute("window");
+
+const TRIGGER: Property =
+    optional("trigger", Kind::Typed { types: trigger::TYPES, presence: Presence::Optional })
+        .attribute("trigger")
+        .about("For time windows only.");
+
+const WATERMARK: Property = optional(
+    "watermark",
+    Kind::Object(&[
+        choice("type", Generator::NAMES).attribute("watermark"),
+        optional("delay", DURATION)
+            .or("0")
+            .attribute("delay")
+            .about("How far it stays behind what it follows."),
+        optional("interval", UP_TO_A_YEAR).or("200").attribute("interval").about("The time between ticks."),
+        choice("emit", Emit::NAMES).attribute("emit"),
+        optional("idleTimeout", UP_TO_A_YEAR)
+            .attribute("idle-timeout")
+            .about("How long a partition may be quiet before it is left out. Without one, it never is."),
+    ]),
+)
+.or("{}");
+
+const ALLOWED_LATENESS: Property = optional("allowedLateness", DURATION)
+    .or("0")
+    .attribute("allowed-lateness")
+    .about("How long a window is kept after its end.");
+
+const fn overriding(property: Property) -> Property {
+    Property { presence: Presence::Optional, attribute: None, ..property }
+}
+
+/// What an entry of `compare` may replace.
+pub const COMPARED: &[Property] = &[
+    overriding(TIME),
+    overriding(WINDOW),
+    overriding(WATERMARK),
+    overriding(ALLOWED_LATENESS),
+    overriding(TRIGGER),
+    overriding(AGGREGATE),
+];
+
+pub const SCENARIO: &[Property] = &[
+    VERSION,
+    optional(
+        "title",
+        Kind::Either(&Kind::Text, &Kind::Object(&[optional("en", Kind::Text), optional("zh", Kind::Text)])),
+    ),
+    TIME,
+    WINDOW,
+    WATERMARK,
+    ALLOWED_LATENESS,
+    choice("lateData", LateData::NAMES).attribute("late-data"),
+    TRIGGER,
+    AGGREGATE,
+    optional("partitions", up_to(1, MAX_PARTITIONS, "error.limit-partitions"))
+        .or("1")
+        .attribute("partitions"),
+    optional("lag", Kind::Either(&DURATION, &Kind::List(&DURATION, MAX_ITEMS, "error.limit-items")))
+        .or("0")
+        .attribute("lag")
+        .about("The time from a source to the window operator: one for all, or one for each partition."),
+    optional("timeZone", Kind::Text)
+        .or(r#""UTC""#)
+        .attribute("time-zone")
+        .about(r#"An offset such as "+08:00", or a name such as "Asia/Shanghai"."#),
+    choice("axis", Axis::NAMES).attribute("axis"),
+    choice("view", View::NAMES).attribute("view").about("The view that it opens in."),
+    optional("outputs", up_to(1, 8, "error.limit-outputs"))
+        .or("1")
+        .attribute("outputs")
+        .about("How many outputs the Pipeline view draws."),
+    optional("compare", Kind::List(&Kind::Object(COMPARED), 2, "error.limit-compare"))
+        .about("One or two other settings for the Compare view. Each field replaces the scenario's own."),
+    optional("lesson", Kind::Opaque).about("Stops, questions and challenges: see docs/course.md."),
+    optional("input", Kind::Items).attribute("events").about("The items, in order of arrival."),
+    optional("$schema", Kind::Ignored),
+];
+
+/// `ItemKind::fields` says which of these go together.
+pub const ITEM: &[Property] = &[
+    optional("at", Kind::Time)
+        .about("The clock when the source reads it. Without one, 1 s after the item before."),
+    optional("time", Kind::Time),
+    optional("key", Kind::Text),
+    optional("value", Kind::Number(MAX_VALUE)),
+    optional("partition", up_to(0, MAX_PARTITIONS - 1, "error.limit-partitions")).about("Counted from 0."),
+    optional("marker", Kind::Boolean),
+    optional("watermark", Kind::Time),
+    optional("end", Kind::Exactly("true", "error.end-false")),
+];
+
+pub fn find(properties: &'static [Property], name: &str) -> Option<&'static Property> {
+    properties.iter().find(|property| property.name == name)
+}

@@ -1,0 +1,292 @@
+//! The words in which `format` describes a scenario, and how JSON is checked against such a description.
+
+use super::error::Result;
+use super::field::Field;
+use super::json::{self, Entries};
+use super::time::{self, MAX_TIME, Time};
+use crate::message::Message;
+use std::borrow::Cow;
+
+/// A field that an object may have.
+#[derive(Clone, Copy)]
+pub struct Property {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub presence: Presence,
+    /// The element's attribute that sets it.
+    pub attribute: Option<&'static str>,
+    /// For the schema and the TypeScript types, which a test writes.
+    #[cfg(test)]
+    pub about: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Presence {
+    Optional,
+    /// Left out, it reads as this JSON.
+    Default(&'static str),
+    /// An error offers this JSON as an example.
+    Required(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Duration(Limits),
+    Whole(Limits),
+    Time,
+    /// At most this far from 0.
+    Number(f64),
+    Boolean,
+    /// Only this JSON; anything else is the error with this code.
+    Exactly(&'static str, &'static str),
+    Text,
+    Choice(&'static [&'static str]),
+    Object(&'static [Property]),
+    /// An object whose `type` says which properties it has.
+    Typed {
+        types: &'static [Type],
+        presence: Presence,
+    },
+    /// Of at most so many; more are the error with this code.
+    List(&'static Kind, usize, &'static str),
+    /// A plain value, or else a list or an object.
+    Either(&'static Kind, &'static Kind),
+    /// An object that the page reads. Nothing in it changes the run.
+    Opaque,
+    /// The input, which is read apart from the settings.
+    Items,
+    /// Meant for editors, and not read at all.
+    Ignored,
+}
+
+pub struct Type {
+    pub name: &'static str,
+    pub properties: &'static [Property],
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub least: i64,
+    pub most: i64,
+    /// The code of the error for more.
+    pub too_large: &'static str,
+}
+
+pub const DURATION: Kind = Kind::Duration(Limits { least: 0, most: MAX_TIME, too_large: "error.limit-time" });
+pub const LENGTH: Kind = Kind::Duration(Limits { least: 1, most: MAX_TIME, too_large: "error.limit-time" });
+pub const COUNT: Kind = Kind::Whole(Limits { least: 1, most: MAX_TIME, too_large: "error.limit-items" });
+
+pub const fn optional(name: &'static str, kind: Kind) -> Property {
+    Property {
+        name,
+        kind,
+        presence: Presence::Optional,
+        attribute: None,
+        #[cfg(test)]
+        about: "",
+    }
+}
+
+pub const fn required(name: &'static str, kind: Kind, example: &'static str) -> Property {
+    Property { presence: Presence::Required(example), ..optional(name, kind) }
+}
+
+impl Property {
+    pub const fn or(self, default: &'static str) -> Self {
+        Self { presence: Presence::Default(default), ..self }
+    }
+
+    pub const fn attribute(self, name: &'static str) -> Self {
+        Self { attribute: Some(name), ..self }
+    }
+
+    pub const fn about(self, _about: &'static str) -> Self {
+        Self {
+            #[cfg(test)]
+            about: _about,
+            ..self
+        }
+    }
+
+    /// Reads it from an object's entries.
+    pub fn read<'a>(&self, object: &Field<'a, '_>, entries: &Entries<'a>) -> Result<Value<'a>> {
+        match (entries.iter().find(|entry| entry.0 == self.name), self.presence) {
+            (Some(&(_, raw)), _) | (None, Presence::Default(raw)) => {
+                self.kind.read(&object.child(self.name, raw))
+            }
+            (None, Presence::Optional) => Ok(Value::Absent),
+            (None, Presence::Required(example)) => {
+                let problem =
+                    Message::new("error.missing").with("example", format!("\"{}\": {example}", self.name));
+                Err(object.child(self.name, "").fail(problem))
+            }
+        }
+    }
+}
+
+/// What has been read, with defaults filled in and durations in milliseconds.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value<'a> {
+    Absent,
+    Whole(i64),
+    Time(Time),
+    Number(f64),
+    Boolean(bool),
+    Text(Cow<'a, str>),
+    List(Vec<Value<'a>>),
+    Object(Vec<(&'static str, Value<'a>)>),
+}
+
+impl Value<'_> {
+    pub fn get(&self, name: &str) -> &Self {
+        let Self::Object(fields) = self else { return &Value::Absent };
+        fields.iter().find(|field| field.0 == name).map_or(&Value::Absent, |field| &field.1)
+    }
+
+    pub fn whole(&self, name: &str) -> Option<i64> {
+        if let Self::Whole(number) = *self.get(name) { Some(number) } else { None }
+    }
+
+    /// Empty for what is no text.
+    pub fn text(&self, name: &str) -> &str {
+        if let Self::Text(text) = self.get(name) { text } else { "" }
+    }
+}
+
+impl Kind {
+    pub fn read<'a>(&self, field: &Field<'a, '_>) -> Result<Value<'a>> {
+        let is_text = field.raw.starts_with('"');
+        Ok(match *self {
+            Self::Duration(limits) if is_text => {
+                let millis = time::duration(&field.text()?);
+                limits.check(field, millis.map_err(|error| field.error(error.code("error.duration")))?)?
+            }
+            Self::Duration(limits) => limits.check(field, millis(field, "error.duration")?)?,
+            Self::Whole(limits) => limits.check(field, whole(field, "error.integer", "error.integer")?)?,
+            Self::Time if is_text => Value::Time(
+                time::parse(&field.text()?).map_err(|error| field.error(error.code("error.time")))?,
+            ),
+            Self::Time => Value::Whole(millis(field, "error.time")?),
+            Self::Number(limit) => {
+                let number = json::number(field.raw).ok_or_else(|| field.error("error.number"))?;
+                field.check(number.abs() <= limit, "error.limit-value").map(|()| Value::Number(number))?
+            }
+            Self::Boolean => Value::Boolean(field.raw.parse().map_err(|_| field.error("error.boolean"))?),
+            Self::Exactly(raw, code) => {
+                let is_equal =
+                    json::number(raw).is_some_and(|number| json::number(field.raw) == Some(number));
+                field.check(field.raw == raw || is_equal, code).map(|()| Value::Boolean(true))?
+            }
+            Self::Text => Value::Text(field.text()?),
+            Self::Choice(names) => Value::Text(names[choose(field, names)?].into()),
+            Self::Object(properties) => read_object(field, &field.entries()?, properties, None)?,
+            Self::Typed { types, presence } => {
+                let (entries, names) = (field.entries()?, Vec::from_iter(types.iter().map(|each| each.name)));
+                let chosen = match entries.iter().find(|entry| entry.0 == "type") {
+                    Some(entry) => choose(&field.child("type", entry.1), &names)?,
+                    None => Property { presence, ..optional("type", Self::Text) }
+                        .read(field, &entries)
+                        .map(|_| 0)?,
+                };
+                read_object(field, &entries, types[chosen].properties, Some(names[chosen]))?
+            }
+            Self::List(kind, most, too_long) => {
+                let elements = field.elements()?;
+                field.check(elements.len() <= most, too_long)?;
+                let read = |(index, raw)| kind.read(&field.element(index, raw));
+                Value::List(elements.into_iter().enumerate().map(read).collect::<Result<_>>()?)
+            }
+            Self::Either(plain, other) => {
+                let bracket = if matches!(other, Self::List(..)) { '[' } else { '{' };
+                if field.raw.starts_with(bracket) { other } else { plain }.read(field)?
+            }
+            Self::Opaque => field.entries().map(|_| Value::Absent)?,
+            Self::Items | Self::Ignored => Value::Absent,
+        })
+    }
+
+    /// The JSON that means what leaving out a setting of this kind does.
+    pub fn plainest(&self) -> String {
+        match self {
+            Self::Choice(names) => json::quote(names[0]),
+            Self::Duration(_) => "0".into(),
+            _ => "{}".into(),
+        }
+    }
+
+    /// The properties of an object of this kind, whose `type` is this JSON.
+    pub fn properties(&self, type_name: Option<&str>) -> &'static [Property] {
+        match *self {
+            Self::Object(properties) => properties,
+            Self::Typed { types, .. } => {
+                let named = |name: Cow<str>| types.iter().find(|each| each.name == name);
+                let found = type_name.map_or(types.first(), |raw| json::unquote(raw).and_then(named));
+                found.map_or(&[], |each| each.properties)
+            }
+            _ => &[],
+        }
+    }
+}
+
+impl Limits {
+    fn check(self, field: &Field, number: i64) -> Result<Value<'static>> {
+        field
+            .check(number >= self.least, if self.least > 0 { "error.positive" } else { "error.negative" })?;
+        field.check(number <= self.most, self.too_large).map(|()| Value::Whole(number))
+    }
+}
+
+/// Refuses unknown and repeated fields.
+pub fn only<'k>(
+    object: &Field,
+    entries: &Entries,
+    known: impl Iterator<Item = &'k str> + Clone,
+) -> Result<()> {
+    for (index, (name, raw)) in entries.iter().enumerate() {
+        if !known.clone().any(|known| known == name) {
+            let problem = Message::new("error.unknown-field").with("known", Vec::from_iter(known).join(", "));
+            return Err(object.child(name, raw).fail(problem));
+        }
+        let is_first = entries[..index].iter().all(|earlier| earlier.0 != *name);
+        object.child(name, raw).check(is_first, "error.repeated-field")?;
+    }
+    Ok(())
+}
+
+pub fn read_object<'a>(
+    object: &Field<'a, '_>,
+    entries: &Entries<'a>,
+    properties: &[Property],
+    type_name: Option<&'static str>,
+) -> Result<Value<'a>> {
+    only(
+        object,
+        entries,
+        type_name.map(|_| "type").into_iter().chain(properties.iter().map(|each| each.name)),
+    )?;
+    let mut values = Vec::from_iter(type_name.map(|name| ("type", Value::Text(name.into()))));
+    for property in properties {
+        values.push((property.name, property.read(object, entries)?));
+    }
+    Ok(Value::Object(values))
+}
+
+fn choose(field: &Field, names: &[&str]) -> Result<usize> {
+    let text = json::unquote(field.raw).unwrap_or_default();
+    let refusal = || field.fail(Message::new("error.choice").with("choices", names.join(", ")));
+    names.iter().position(|name| *name == text).ok_or_else(refusal)
+}
+
+fn whole(field: &Field, not_number: &'static str, not_whole: &'static str) -> Result<i64> {
+    // Most numbers are plain integers, which are much quicker to read.
+    field.raw.parse().or_else(|_| match json::number(field.raw) {
+        Some(number) if number.trunc() == number => Ok(number as i64),
+        Some(_) => Err(field.error(not_whole)),
+        None => Err(field.error(not_number)),
+    })
+}
+
+fn millis(field: &Field, not_number: &'static str) -> Result<i64> {
+    time::limited(whole(field, not_number, "error.fraction")?)
+        .map_err(|error| field.error(error.code(not_number)))
+}

@@ -1,0 +1,134 @@
+//! The chart's axes, events and firings.
+
+use super::chart::{Chart, events, sample};
+use crate::explain::{Tone, names};
+use crate::id::Id;
+use crate::message::Message;
+use crate::query::Subject;
+use crate::record::*;
+use crate::scene::context::LANDS;
+use crate::scene::mark::*;
+use crate::scene::motion::{during, pulse, throw};
+use crate::scene::scale::draw_time_axis;
+use crate::scene::shape::*;
+use crate::scene::sheet::{Sheet, pen};
+
+impl Chart<'_> {
+    pub fn draw_axes(&self, sheet: &mut Sheet) {
+        let (trace, plot) = (self.cx.trace, self.plot);
+        draw_time_axis(sheet, &self.cx.scale, &trace.times, plot.y, plot.bottom());
+        sheet.upright(plot.x, plot.y, plot.bottom(), stroke(Ink::Faint, 1.0));
+        let muted = pen(Font::SMALL, Ink::Muted);
+        sheet.label(&sheet.word("clocks.arrival"), point(1.0, plot.y - 13.0), muted);
+        sheet.label(
+            &sheet.word("clocks.event-time"),
+            point(plot.right(), plot.bottom() + 34.0),
+            muted.right(),
+        );
+        for (tick, text) in self.clock.labelled_ticks(sheet, &trace.clock, false) {
+            let y = self.clock.at(tick.time);
+            sheet.level(
+                y,
+                plot.x - 4.0,
+                if tick.is_major { plot.right() } else { plot.x },
+                stroke(Ink::Line, 1.0),
+            );
+            sheet.label(&text, point(plot.x - 7.0, y), muted.right());
+        }
+        draw_legend(
+            sheet,
+            trace,
+            point(if sheet.bounds.w < 520.0 { 0.0 } else { plot.x }, plot.bottom() + 34.0),
+        );
+        if (plot.y..plot.bottom()).contains(&self.now_y()) {
+            sheet.on(Layer::Lines, 0.8, |sheet| {
+                sheet.level(self.now_y(), plot.x, plot.right(), stroke(Ink::Text, 1.0))
+            });
+        }
+    }
+
+    pub fn draw_events(&self, sheet: &mut Sheet, departure: Point) {
+        let (cx, trace) = (&self.cx, self.cx.trace);
+        let longest_lag = trace.settings().longest_lag();
+        let read_by = |clock: f64| trace.items().first_unless(|item| (item.at as f64) < clock);
+        let items = read_by(self.clock.from - longest_lag as f64).until(read_by(self.clock.to));
+        let is_crowded = items.len() > 60;
+        let arriving = cx.arriving().map(|element| trace.event_of(element));
+        let newest = arriving.map(|item| (item, trace.item(item).time, cx.now.at));
+        let others = events(trace, items).filter(|event| trace.arrival(event.0).step < cx.step);
+        for (item, time, at) in newest.into_iter().chain(others) {
+            let (label, place) =
+                (event_label(trace, trace.item(item)), point(cx.scale.at(time), self.clock.at(at)));
+            let mark = Rect::around(place, mark_width(sheet, &label), MARK_HEIGHT);
+            if arriving == Some(item) && cx.phase < LANDS {
+                let flying =
+                    Rect::around(throw(departure, place, during(cx.phase, 0.0, LANDS)), mark.w, mark.h);
+                sheet.on(Layer::Air, 1.0, |sheet| draw_mark(sheet, flying, Some(Fate::OnTime), &label));
+            } else if self.plot.overlaps(Rect::around(place, 1.0, 1.0)) {
+                let size = if is_crowded { 6.0 } else { DOT };
+                let mark = if !is_crowded && sheet.is_free(mark.grown(-2.0, -2.0)) {
+                    mark
+                } else {
+                    Rect::around(place, size, size)
+                };
+                sheet.on(Layer::Marks, 1.0, |sheet| {
+                    draw_mark(sheet, mark, Some(trace.arrival(item).fate), &label)
+                });
+                sheet.hit(Subject::Event(item), mark, names::item(trace, item, cx.step));
+            }
+        }
+    }
+
+    /// A bar for each firing, as wide as its window, at the clock when it happened.
+    pub fn draw_firings(&self, sheet: &mut Sheet) -> Vec<(WindowId, Rect)> {
+        let (cx, trace, plot) = (&self.cx, self.cx.trace, self.plot);
+        let firings = self.in_view(&trace.stage().firings, |firing| firing.step);
+        let mut boxes: Vec<(WindowId, Rect)> = Vec::new();
+        for firing in sample(firings) {
+            let bounds = trace.bounds(firing.window, firing.step);
+            let (left, right) = if trace.settings().is_by_event_time() {
+                (cx.scale.at(bounds.start), cx.scale.at(bounds.end))
+            } else {
+                (plot.x, plot.right())
+            };
+            let mut bar = rect(left + 1.0, self.y(firing.step) - 2.0, (right - left - 2.0).max(2.0), 4.0);
+            // Windows that fire together stack upward, as far as that stays true to the clock.
+            let below =
+                boxes.iter().rev().take(3).filter(|other| other.1.grown(0.0, 10.0).overlaps(bar)).count();
+            bar.y -= 5.0 * below.min(2) as f64;
+            let ink = if Tone::of_firing(firing) == Tone::Update { Ink::Update } else { Ink::Fired };
+            let t = if firing.step == cx.step { during(cx.phase, 0.0, 0.4) } else { 1.0 };
+            sheet.on(Layer::Windows, t, |sheet| sheet.rect(bar.grown(0.0, 3.0 * pulse(t)), 2.0, fill(ink)));
+            boxes.push((firing.window, bar));
+            if firings.len() > 40 {
+                continue;
+            }
+            let value = format!("✓ {}", names::value(trace, firing));
+            let named = format!("{} {value}", names::key(trace, trace.window(firing.window).key));
+            let (shown, pen) = (bar.between(plot.x, plot.right()), pen(Font::SMALL_BOLD, ink));
+            let spots = [
+                (shown.x + 2.0, -11.0, pen),
+                (shown.right() - 4.0, -11.0, pen.right()),
+                (shown.x + 2.0, 12.0, pen),
+                (shown.right() - 4.0, 12.0, pen.right()),
+            ];
+            let y = self.y(firing.step) - 2.0;
+            let write = |sheet: &mut Sheet| {
+                spots.iter().find_map(|&(x, dy, pen)| {
+                    sheet.label_within(
+                        plot,
+                        &[named.trim(), &value],
+                        point(x, y + dy - if dy < 0.0 { 3.0 } else { 0.0 }),
+                        pen,
+                    )
+                })
+            };
+            let label = sheet.on(Layer::Marks, t, write).filter(|_| shown.w > 0.0);
+            let said = Message::new("picture.window")
+                .phrase("window", names::window(trace, firing.window, firing.step));
+            let said = said.phrase("state", Message::new("window.firing")).with("results", value);
+            sheet.hit(Subject::Window(firing.window), label.unwrap_or(bar).grown(2.0, 4.0), said);
+        }
+        boxes
+    }
+}

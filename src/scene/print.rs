@@ -1,0 +1,105 @@
+//! A frame as a picture of its own: with margins, a background, a title and the step's caption.
+
+use super::frame::{Frame, Request};
+use super::shape::*;
+use super::sheet::Typesetter;
+use crate::explain::Tone;
+use crate::explain::caption::Caption;
+use crate::message::{Arg, Message};
+
+const MARGIN: f64 = 16.0;
+const LINE: f64 = 20.0;
+const PLAIN: Font = Font { size: 14, bold: false };
+const BOLD: Font = Font { size: 14, bold: true };
+
+pub struct Print {
+    pub shapes: Vec<Shape>,
+    /// The frame keeps its own coordinates, so this starts left of and above 0.
+    pub area: Rect,
+    pub caption: String,
+}
+
+/// The request for the frame inside a print that `request` asks for.
+pub fn inside_margins(request: Request) -> Request {
+    Request { width: (request.width - 2.0 * MARGIN).max(240.0), ..request }
+}
+
+pub fn print(frame: Frame, width: f64, caption: &Caption, title: &str, typesetter: &dyn Typesetter) -> Print {
+    let (lead, sentence) =
+        (caption.lead.word(&|code| typesetter.template(code)), sentence(&caption.sentence, typesetter));
+    let lead_ink = match caption.tone {
+        Tone::Plain => Ink::Text,
+        Tone::Muted => Ink::Muted,
+        Tone::Watermark => Ink::Watermark,
+        Tone::Fired => Ink::Fired,
+        Tone::Update => Ink::Update,
+        Tone::Late => Ink::Late,
+    };
+
+    let mut shapes = frame.shapes;
+    let mut write = |text: &str, x: f64, top: f64, font: Font, ink: Ink| {
+        let rect = rect(x, top + (LINE - font.height()) / 2.0, typesetter.width(text, font), font.height());
+        let figure = Figure::Text { rect, text: text.to_owned(), font, ink, halo: None };
+        shapes.push(Shape { figure, opacity: 1.0, layer: Layer::Marks, clip: None });
+    };
+    let titles = wrap(&crate::message::excerpt(title, 200), 0.0, width, BOLD, typesetter);
+    let above = titles.len() as f64 * LINE + if titles.is_empty() { 0.0 } else { 8.0 };
+    for (index, line) in titles.iter().enumerate() {
+        write(line, 0.0, index as f64 * LINE - above, BOLD, Ink::Text);
+    }
+    let (top, indent) = (frame.height + 12.0, typesetter.width(&lead, BOLD) + 5.0);
+    write(&lead, 0.0, top, BOLD, lead_ink);
+    let lines = wrap(&sentence, indent, width, PLAIN, typesetter);
+    for (index, line) in lines.iter().enumerate() {
+        write(line, if index == 0 { indent } else { 0.0 }, top + index as f64 * LINE, PLAIN, Ink::Text);
+    }
+    let area = rect(0.0, -above, width, above + top + lines.len() as f64 * LINE).grown(MARGIN, MARGIN);
+    Print { shapes, area, caption: format!("{lead} {sentence}") }
+}
+
+/// Starts with a capital, unless it starts with a key, which is the user's own text.
+fn sentence(message: &Message, typesetter: &dyn Typesetter) -> String {
+    let mut text = message.word(&|code| typesetter.template(code)).trim().to_owned();
+    let names_key = |arg: &(&str, Arg)| matches!(&arg.1, Arg::Text(key) if arg.0 == "key" && !key.is_empty() && text.starts_with(key));
+    let starts_with_key = message
+        .args
+        .iter()
+        .any(|arg| matches!(&arg.1, Arg::Phrase(phrase) if phrase.args.iter().any(names_key)));
+    if let Some(first) = text.get_mut(..1).filter(|_| !starts_with_key) {
+        first.make_ascii_uppercase();
+    }
+    // Chinese phrases pad their Latin text with spaces, which look wrong beside full-width punctuation.
+    ['，', '。', '：', '；'].iter().fold(text, |text, mark| {
+        text.replace(&format!(" {mark}"), &mark.to_string()).replace(&format!("{mark} "), &mark.to_string())
+    })
+}
+
+/// Breaks after a space or a Chinese character, but not before punctuation or a unit, nor inside brackets.
+fn wrap(text: &str, mut indent: f64, width: f64, font: Font, typesetter: &dyn Typesetter) -> Vec<String> {
+    let may_break = |line: &str, rest: &str| {
+        let is_wide = |c: char| c >= '\u{2e80}';
+        let is_unit = ["s", "ms", "min", "h", "d"]
+            .contains(&rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default());
+        let is_open = line.rfind('[') > line.rfind(')');
+        (line.ends_with(' ') || line.ends_with(is_wide))
+            && !rest.starts_with(['，', '。', '：', '；', '、'])
+            && !is_unit
+            && !is_open
+    };
+    let (mut lines, mut rest) = (Vec::new(), text.trim());
+    while !rest.is_empty() {
+        let cuts = rest.char_indices().map(|(cut, c)| cut + c.len_utf8());
+        let fitting: Vec<usize> = cuts
+            .enumerate()
+            .take_while(|&(index, cut)| {
+                index == 0 || indent + typesetter.width(rest[..cut].trim_end(), font) <= width
+            })
+            .map(|entry| entry.1)
+            .collect();
+        let good = fitting.iter().rfind(|&&cut| cut == rest.len() || may_break(&rest[..cut], &rest[cut..]));
+        let (line, tail) = rest.split_at(*good.unwrap_or(&fitting[fitting.len() - 1]));
+        lines.push(line.trim_end().to_owned());
+        (rest, indent) = (tail.trim_start(), 0.0);
+    }
+    lines
+}

@@ -1,0 +1,91 @@
+//! The end of a pass: the last questions, the order of arrival, and the notes on what was done.
+
+use super::pass::Pass;
+use super::report::Problem;
+use super::sample::Sample;
+use super::times::Times;
+use crate::message::{Message, excerpt};
+use crate::scenario::field::MAX_TEXT;
+
+impl Pass {
+    pub(super) fn conclude(&mut self, sample: &Sample) {
+        if sample.rows == 0 && self.report.bad_rows > 0 {
+            self.report.problems.clear();
+        }
+        if let Some(date) = &self.calendar.doubt {
+            return self
+                .stop(Problem::new(Message::new("import.ask.order").with("found", date), "dateOrder"));
+        }
+        if self.events.list.is_empty() {
+            return self.stop(Message::new("import.no-events").into());
+        }
+        if self.events.text_size(self.report.roles) > MAX_TEXT {
+            return self.stop(Problem::new(Message::new("import.limit.scenario"), "key"));
+        }
+        self.is_done = true;
+        self.report.events = self.events.list.len();
+        self.report.needs_date_order = self.calendar.used_order;
+        self.report.date_order = self.calendar.orders.first().copied().filter(|_| self.calendar.used_order);
+        let mut notes = self.time_notes(sample);
+        notes.extend(self.arrange(sample));
+        notes.extend(self.other_notes());
+        self.report.notes = notes;
+    }
+
+    fn time_notes(&self, sample: &Sample) -> Vec<Message> {
+        let label = |column: usize| excerpt(&sample.columns[column].label, 60);
+        let mut notes = Vec::new();
+        let arrival = self.arrival.iter().filter(|arrival| Some(arrival.column) != self.report.roles.time);
+        for Times { column, day_column, unit, .. } in self.time.iter().chain(arrival) {
+            let about = |code| Message::new(code).with("column", label(*column));
+            notes
+                .extend(unit.map(|unit| about("import.note.unit").phrase("unit", Message::new(unit.code()))));
+            notes.extend(day_column.map(|day| about("import.note.joined").with("day", label(day))));
+        }
+        let order = self.report.date_order.map(|order| Message::new(order.code()));
+        notes.extend(order.map(|order| Message::new("import.note.order").phrase("order", order)));
+        if self.calendar.used_zone {
+            notes.push(match &self.options.zone {
+                Some(zone) => Message::new("import.note.zone").with("zone", zone),
+                None => Message::new("import.note.utc"),
+            });
+        }
+        notes.extend(self.calendar.passed_midnight.then(|| Message::new("import.note.midnight")));
+        if self.report.roles.time.is_some_and(|time| sample.is_envelope(time)) {
+            notes.push(Message::new("import.note.record-time"));
+        }
+        notes
+    }
+
+    fn arrange(&mut self, sample: &Sample) -> Option<Message> {
+        let Some(arrival) = self.report.roles.arrival else {
+            return Some(Message::new("import.note.file-order"));
+        };
+        if sample.is_envelope(arrival) {
+            return Some(Message::new("import.note.kafka").with("count", self.events.merge_partitions()));
+        }
+        let count = self.events.sort();
+        (count > 0).then(|| Message::new("import.note.sorted").with("count", count))
+    }
+
+    fn other_notes(&self) -> Vec<Message> {
+        let list = |all: &[usize]| all.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+        let mut notes = Vec::new();
+        if let Some(names) = &self.partition_names {
+            notes.push(Message::new("import.note.numbered").with("names", excerpt(&names.join(", "), 200)));
+        }
+        let silent = self.events.silent_partitions();
+        if !silent.is_empty() {
+            notes.push(Message::new("import.note.silent").with("partitions", excerpt(&list(&silent), 60)));
+        }
+        if self.keyless > 0 {
+            notes.push(Message::new("import.note.keyless").with("count", self.keyless));
+        }
+        let (count, lines) = &self.ignored;
+        if *count > 0 {
+            let code = if *count > lines.len() { "import.note.ignored-many" } else { "import.note.ignored" };
+            notes.push(Message::new(code).with("lines", list(lines)).with("count", count));
+        }
+        notes
+    }
+}

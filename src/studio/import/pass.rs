@@ -1,0 +1,271 @@
+//! One reading of the whole text under one set of options. It can stop and resume.
+
+use super::cell::date::DateOrder;
+use super::cell::number::{Decimal, Mark, Unit};
+use super::cell::{Kind, fold, is_null};
+use super::events::{Event, Events};
+use super::names::is_total;
+use super::report::Roles;
+use super::report::{Options, Problem, Report, Row};
+use super::sample::Sample;
+use super::shape::{Cursor, Found, Record};
+use super::times::{Calendar, Times};
+use crate::message::{Message, excerpt};
+use crate::scenario::field::MAX_ITEMS;
+use crate::scenario::format::{MAX_PARTITIONS, MAX_VALUE};
+use crate::scenario::notation::Notation;
+use crate::scenario::zone::Zone;
+use crate::scenario::{Axis, Millis};
+
+const ROWS_SHOWN: usize = 6;
+const BAD_ROWS_SHOWN: usize = 10;
+const IGNORED_SHOWN: usize = 8;
+
+pub struct Pass {
+    pub options: Options,
+    pub report: Report,
+    pub events: Events,
+    pub cursor: Cursor,
+    pub is_done: bool,
+    pub(super) calendar: Calendar,
+    pub(super) time: Option<Times>,
+    pub(super) arrival: Option<Times>,
+    pub(super) ignored: (usize, Vec<usize>),
+    pub(super) keyless: usize,
+    /// Partitions that have names are numbered in the order met.
+    pub(super) partition_names: Option<Vec<String>>,
+    record: Record,
+    mark: Option<Mark>,
+}
+
+impl Pass {
+    pub fn new(sample: &Sample, options: Options) -> Self {
+        let mut problems = Vec::new();
+        let roles = Roles::choose(sample, &options, &mut problems);
+        let unit = option(&options.unit, Unit::named, "import.bad.unit", "unit", &mut problems);
+        let zone = option(&options.zone, zone, "import.bad.zone", "zone", &mut problems);
+        let order =
+            option(&options.date_order, DateOrder::named, "import.bad.order", "dateOrder", &mut problems);
+        let time =
+            roles.time.and_then(|time| Times::new(sample, time, unit).map_err(|e| problems.push(e)).ok());
+        let arrival = roles.arrival.filter(|_| time.is_some()).and_then(|column| {
+            // The unit is the time's. The arrival borrows it only where its own numbers leave it open.
+            let own = Times::new(sample, column, None);
+            let is_small = sample.columns[column].is(&[Kind::Integer, Kind::Fraction]);
+            let is_open =
+                is_small && sample.columns[column].name.unit().is_none() && !sample.is_envelope(column);
+            let lent =
+                unit.or(time.as_ref()?.unit.filter(|_| own.is_ok())).filter(|_| is_open || own.is_err());
+            lent.map_or(own, |_| Times::new(sample, column, lent)).map_err(|e| problems.push(e)).ok()
+        });
+        if sample.rows == 0 && sample.is_empty() {
+            problems = vec![Message::new("import.empty").into()];
+        } else if sample.is_too_long {
+            problems = vec![Message::new("import.limit.rows").into()];
+        }
+        let numeric = |column: usize| Times::holds_numbers(&sample.columns[column]);
+        let report = Report {
+            columns: sample
+                .columns
+                .iter()
+                .map(|column| (column.label.clone(), column.example.clone()))
+                .collect(),
+            roles,
+            unit: time.as_ref().and_then(|time| time.unit),
+            needs_unit: unit.is_some()
+                || roles.time.is_some_and(numeric)
+                || problems.iter().any(|p| p.option == Some("unit")),
+            problems,
+            ..Report::default()
+        };
+        let has_names = |&column: &usize| !sample.columns[column].is(&[Kind::Integer, Kind::Code]);
+        Self {
+            // With no readable row, the pass still runs, to say what is wrong with each.
+            is_done: !report.problems.is_empty() && (sample.rows > 0 || sample.is_empty()),
+            report,
+            events: Events::default(),
+            cursor: Cursor::default(),
+            calendar: Calendar::new(zone, order),
+            time,
+            arrival,
+            ignored: (0, Vec::new()),
+            keyless: 0,
+            partition_names: roles.partition.filter(has_names).map(|_| Vec::new()),
+            record: sample.record.clone(),
+            mark: roles.value.and_then(|column| sample.mark(column)),
+            options,
+        }
+    }
+
+    /// Reads about `budget` bytes, and returns whether it has just come to the end of the text.
+    pub fn advance(&mut self, sample: &Sample, budget: usize) -> bool {
+        let end = self.cursor.offset.saturating_add(budget);
+        while !self.is_done && self.cursor.offset <= end {
+            let Some((line, found)) = sample.shape.next(&sample.text, &mut self.cursor, &mut self.record)
+            else {
+                return true;
+            };
+            match found {
+                Found::Blank => {}
+                Found::Ignored => self.ignore(line),
+                Found::Bad(cause) => self.reject(line, cause.into()),
+                Found::Row => self.row(sample, line),
+            }
+            if self.events.list.len() + self.report.bad_rows > MAX_ITEMS {
+                self.stop(Message::new("import.limit.rows").into());
+            }
+            if self.calendar.doubt.is_some() && self.calendar.orders.len() == 1 {
+                // This date settles the order, so the rows before it are read again.
+                let orders = std::mem::take(&mut self.calendar.orders);
+                *self = Self::new(sample, self.options.clone());
+                self.calendar.orders = orders;
+                return false;
+            }
+        }
+        false
+    }
+
+    pub(super) fn stop(&mut self, problem: Problem) {
+        self.report.problems.push(problem);
+        self.report.needs_date_order = self.calendar.used_order;
+        self.events = Events::default();
+        self.is_done = true;
+    }
+
+    fn ignore(&mut self, line: usize) {
+        self.ignored.0 += 1;
+        if self.ignored.1.len() < IGNORED_SHOWN {
+            self.ignored.1.push(line);
+        }
+    }
+
+    fn reject(&mut self, line: usize, cause: Problem) {
+        if ["import.limit.partitions", "import.ask.zone"].contains(&cause.message.code) {
+            return self.stop(cause.at(line));
+        }
+        self.report.bad_rows += 1;
+        if self.report.first_bad_rows.len() < BAD_ROWS_SHOWN {
+            self.report.first_bad_rows.push(cause.at(line));
+        }
+    }
+
+    fn row(&mut self, sample: &Sample, line: usize) {
+        let event = self.event(sample);
+        if self.is_total(sample, event.as_ref().ok()) {
+            return self.ignore(line);
+        }
+        let mut event = match event {
+            Ok(event) => event,
+            Err(cause) => return self.reject(line, cause),
+        };
+        let key = self.report.roles.key.map(|column| self.record.get(column));
+        self.keyless += usize::from(key == Some(""));
+        event.key = self.events.intern(key.unwrap_or(""));
+        if self.report.first_rows.len() < ROWS_SHOWN {
+            let zone = self.calendar.zone.as_ref().unwrap_or(&Zone::UTC);
+            let show = |time: Millis| Notation::choose(Axis::Auto, zone, [time].into_iter()).full(time);
+            self.report.first_rows.push(Row {
+                line,
+                written: excerpt(self.report.roles.time.map_or("", |column| self.record.get(column)), 40),
+                time: show(event.time),
+                key: excerpt(key.unwrap_or(""), 60),
+                value: event.value,
+                arrival: show(event.at),
+                partition: event.partition,
+            });
+        }
+        self.events.list.push(event);
+    }
+
+    /// A spreadsheet's last row: it is labelled as a total, and its time is missing or a sum.
+    fn is_total(&self, sample: &Sample, event: Option<&Event>) -> bool {
+        let is_sum = |event: &Event| {
+            let times = self.events.list.iter().map(|event| i128::from(event.time));
+            times.len() > 1
+                && (times.sum::<i128>() - i128::from(event.time)).abs() <= self.events.list.len() as i128
+        };
+        let rest = &sample.text[self.cursor.offset..];
+        rest.len() < 200
+            && !rest.contains(char::is_alphanumeric)
+            && is_total(self.record.get(0))
+            && event.is_none_or(is_sum)
+    }
+
+    fn event(&mut self, sample: &Sample) -> Result<Event, Problem> {
+        let (roles, record) = (self.report.roles, &self.record);
+        let fail = |code, column: usize, option| {
+            let message = Message::new(code).with("found", excerpt(record.get(column), 60));
+            Problem::new(message.with("column", excerpt(&record.names[column], 60)), option)
+        };
+        let times = self.time.as_mut().ok_or(Message::new("import.row.message"))?;
+        let is_in_text = |column: usize| sample.parts > 0 && !sample.is_envelope(column);
+        if record.parts != sample.parts && [roles.time, roles.value].into_iter().flatten().any(is_in_text) {
+            return Err(Message::new("import.row.width")
+                .with("found", record.parts)
+                .with("expected", sample.parts)
+                .into());
+        }
+        let time = times.read(record, &mut self.calendar)?;
+        let at = self.arrival.as_mut().map_or(Ok(0), |arrival| arrival.read(record, &mut self.calendar))?;
+        let mut event = Event { at, time, value: 1.0, key: 0, partition: 0 };
+        if let Some(column) = roles.key {
+            let key = record.get(column);
+            if key.contains('\u{fffd}') {
+                return Err(fail("import.row.damaged", column, None));
+            } else if sample.shape.is_boxed() && key.len() >= 20 && key.ends_with("...") {
+                return Err(fail("import.row.shortened", column, None));
+            }
+        }
+        if let Some(column) = roles.value {
+            let text = fold(record.get(column));
+            let usual = self
+                .mark
+                .or((sample.shape.suggests_decimal_commas() && text.contains(',')).then_some(Mark::Comma));
+            event.value = match Decimal::read_either(&text, usual).map(|number| number.map(Decimal::value)) {
+                Ok(Some(value)) if value.abs() <= MAX_VALUE => value,
+                Ok(Some(_)) => return Err(fail("import.limit.value", column, None)),
+                Ok(None) if is_null(&text) => return Err(fail("import.row.no-value", column, Some("value"))),
+                Ok(None) => return Err(fail("import.row.value", column, Some("value"))),
+                Err(()) => return Err(fail("import.row.comma", column, None)),
+            };
+        }
+        if let Some(column) = roles.partition {
+            let text = fold(record.get(column));
+            let number = match &mut self.partition_names {
+                _ if is_null(&text) => None,
+                Some(names) => Some(names.iter().position(|name| *name == text).unwrap_or_else(|| {
+                    names.push(text.into_owned());
+                    names.len() - 1
+                }) as f64),
+                None => Decimal::read(&text, Mark::Point).map(Decimal::value),
+            };
+            event.partition = match number.filter(|number| *number >= 0.0 && number.fract() == 0.0) {
+                Some(number) if number < MAX_PARTITIONS as f64 => number as u8,
+                Some(_) => return Err(fail("import.limit.partitions", column, Some("partition"))),
+                None => return Err(fail("import.row.partition", column, None)),
+            };
+        }
+        Ok(event)
+    }
+}
+
+fn zone(text: &str) -> Option<Zone> {
+    Zone::parse(&fold(text).to_uppercase())
+        .filter(|zone| matches!(zone, Zone::Fixed(_)))
+        .or_else(|| Zone::parse(text))
+}
+
+fn option<T>(
+    text: &Option<String>,
+    read: fn(&str) -> Option<T>,
+    code: &'static str,
+    name: &'static str,
+    problems: &mut Vec<Problem>,
+) -> Option<T> {
+    let text = text.as_deref()?.trim();
+    let value = read(text);
+    if value.is_none() {
+        problems.push(Problem::new(Message::new(code).with("found", excerpt(text, 60)), name));
+    }
+    value
+}

@@ -1,0 +1,27 @@
+//! What a line can turn out to be, and how much of a text is looked at to judge that.
+
+use crate::message::Message;
+
+/// The layout is judged by this much of the text, and no record may be longer.
+pub const HEAD: usize = 1 << 20;
+
+pub enum Found {
+    Row,
+    Blank,
+    /// A title, a comment or a tool's own remark. The report lists these.
+    Ignored,
+    Bad(Message),
+}
+
+pub fn head(text: &str) -> &str {
+    start(text, HEAD)
+}
+
+pub fn start(text: &str, bytes: usize) -> &str {
+    let end = (0..=bytes.min(text.len())).rfind(|&end| text.is_char_boundary(end));
+    &text[..end.unwrap_or(0)]
+}
+
+pub fn bad(code: &'static str) -> Found {
+    Found::Bad(Message::new(code))
+}

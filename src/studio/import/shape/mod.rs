@@ -1,0 +1,61 @@
+//! Finds how a text is laid out, and reads it one record at a time.
+
+mod dialect;
+mod document;
+mod found;
+mod json;
+mod lines;
+mod messages;
+mod record;
+mod split;
+mod table;
+
+pub use document::is_scenario;
+pub use found::{Found, HEAD};
+pub use lines::Cursor;
+pub use record::Record;
+pub use table::median;
+
+use document::Values;
+use found::head;
+use messages::Messages;
+use table::Table;
+
+pub enum Shape {
+    Table(Box<Table>),
+    Messages(Messages),
+    Values(Values),
+}
+
+impl Shape {
+    pub fn detect(text: &str, record: &mut Record) -> Self {
+        let head = head(text);
+        if let Some(values) = Values::detect(head) {
+            Self::Values(values)
+        } else if let Some(messages) = Messages::detect(head) {
+            Self::Messages(messages)
+        } else {
+            Self::Table(Box::new(Table::detect(head, record)))
+        }
+    }
+
+    /// What comes next and the line that it starts on, or `None` at the end.
+    pub fn next(&self, text: &str, cursor: &mut Cursor, record: &mut Record) -> Option<(usize, Found)> {
+        record.clear();
+        match self {
+            Self::Table(table) => table.next(text, cursor, record),
+            Self::Messages(messages) => messages.next(text, cursor, record),
+            Self::Values(values) => values.next(text, cursor, record),
+        }
+    }
+
+    /// Whether `1,234` has a fraction: a semicolon separates cells where the comma is taken.
+    pub fn suggests_decimal_commas(&self) -> bool {
+        matches!(self, Self::Table(table) if table.dialect.separator.cuts(';'))
+    }
+
+    /// Whether the Flink SQL client may have shortened long cells.
+    pub fn is_boxed(&self) -> bool {
+        matches!(self, Self::Table(table) if table.is_boxed)
+    }
+}

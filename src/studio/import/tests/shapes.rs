@@ -1,0 +1,187 @@
+//! The same two events in every layout, and the choice of columns.
+
+use super::*;
+use crate::id::Id;
+
+#[rustfmt::skip]
+pub const TABLES: &[&str] = &[
+    "a,1700000001,1.5\nb,1700000004,2",
+    "a\t1700000001\t1.5\r\nb\t1700000004\t2",
+    "a;1700000001;1,5\rb;1700000004;2",
+    "a|1700000001|1.5\nb|1700000004|2",
+    "a 1700000001 1.5\nb 1700000004 2",
+    "a 1700000001 1,5\nb 1700000004 2",
+    "a:1700000001:1.5\nb:1700000004:2",
+    "a\u{1}1700000001\u{1}1.5\nb\u{1}1700000004\u{1}2",
+    "a，1700000001，1.5\nb，1700000004，2",
+    "a，1700000001,１．５\nb,１７０００００００４，2",
+    "\"a\",\"1700000001\",\"1,5\"\n\"b\",\"1700000004\",\"2\"",
+    "a, 1700000001, 1.5,\nb, 1700000004, 2,",
+    "1700000001,1.5,a\n1700000004,2,b",
+    "a 2023-11-14 22:13:21 1.5\nb 2023-11-14 22:13:24 2",
+    "a\t2023-11-14 22:13:21\t1,5\nb\t2023-11-14 22:13:24\t2",
+    "\u{feff}sep=;\nReport 2023;;\n;;\nKEY;TIME;VALUE\n;s;°C\na;1700000001;1,5\nb;1700000004;2\n;;\nTotal;;3,5\n",
+    "Exported,2016-09-10,\n\nkey,time,value\na,1700000001,1.5\nb,1700000004,2",
+    "# key,time,value\na,1700000001,1.5\nb,1700000004,2",
+    "Details,,Values\nkey,time,value\na,1700000001,1.5\nb,1700000004,2",
+    "a,1700000001,1.5\nb,1700000004,2\nTotal,3400000005,3.5",
+    "key,time,value\na,1700000001,1.5\nkey,time,value\nb,1700000004,2",
+    ",sensor,ts,reading\n0,a,1700000001,1.5\n1,b,1700000004,2",
+    "key,date,time,value\na,2023-11-14,22:13:21,1.5\nb,2023-11-14,22:13:24,2",
+    "key,note,time,value\na,\"x\n\"\"y\"\", z\",1700000001,1.5\nb,see // this,1700000004,2",
+    "key,payload\na,\"{\"\"ts\"\":1700000001,\"\"value\"\":1.5}\"\nb,\"{\"\"ts\"\":1700000004,\"\"value\"\":2}\"",
+    "key\ttime\tdata\na\t1700000001\t{\"value\":1.5}\nb\t1700000004\t{\"value\":2}",
+];
+
+#[rustfmt::skip]
+pub const PRINTED: &[&str] = &[
+    "| key | time | value |\n|:--|--:|---|\n| `a` | 1700000001 | 1.5 |\n| `b` | 1700000004 | 2 |\n\nAs you see, 2 rows.",
+    "key | time | value\n--- | --- | ---\na | 1700000001 | 1.5\nb | 1700000004 | 2\n(2 rows)",
+    "Flink SQL> SELECT * FROM t;\n+----+---+\n| op | k | ts | v |\n+----+---+\n| +I | a | 2023-11-14 22:13:21.000 | 1.5 |\n| +I | b | 2023-11-14 22:13:24.000 | 2 |\n^CQuery terminated, received a total of 2 rows",
+    "+---+\n| k | ts | v |\n+---+\n| a | 2023-11-14 22:13:21 | 1.5 |\n| b | 2023-11-14 22:13:24 | 2 |\n+---+\n2 rows in set (0.5 seconds)",
+    "     name      event time    value\n        a 2023-11-14 22:13:21.000      1.5\n        b 2023-11-14 22:13:24.000      2",
+    "┌───┬───┐\n│ key │ ts │ v │\n├───┼───┤\n│ a │ 1700000001 │ 1.5 │\n│ b │ 1700000004 │ 2 │\n└───┴───┘",
+];
+
+#[rustfmt::skip]
+pub const PASTED: &[&str] = &[
+    "$ nc -lk 9999\na,1700000001,1.5\nb,1700000004,2\n^C",
+    "> a, 1700000001, 1.5  // late, by 3 s\n> b, 1700000004, 2  // late, by 3 s",
+    "a,1700000001,1.5 # 2 windows fire\nb,1700000004,2 # 2 windows fire",
+    "a,1700000001,1.5//乱序\nb,1700000004,2//乱序",
+    "// a,1700000001,1.5\n// b,1700000004,2",
+    "# a,1700000001,1.5\n# b,1700000004,2",
+    "-- a,1700000001,1.5\n-- b,1700000004,2",
+    "- a,1700000001,1.5\n- b,1700000004,2",
+    "1. a,1700000001,1.5\n1. b,1700000004,2",
+    "/**\n * Test data:\n * a,1700000001,1.5\n * b,1700000004,2\n *\n * @author me\n */\npublic class Job {",
+    "# Step 2\n\nSend these, one at a time\n\n```text\na,1700000001,1.5\n```\nThen wait, and send\n```\nb,1700000004,2\n```\nDone",
+    "输入数据如下：\na,1700000001,1.5\nb,1700000004,2\n\n可以看到窗口已经触发了。",
+    "a,1700000001,1.5\n// c,1700000002,9\nb,1700000004,2",
+    "(a,1700000001,1.5)\n(b,1700000004,2)",
+    "3> (a,1700000001,1.5)\n3> (b,1700000004,2)",
+    "+I[a, 1700000001, 1.5]\n+I[b, 1700000004, 2]",
+    "env.fromElements(\n  new Event(\"a\", 1700000001L, 1.5),\n  new Event(\"b\", 1700000004L, 2),\n);",
+    "list.add(Tuple3.of(\"a\", 1700000001000L, 1.5)); // one\nlist.add(Tuple3.of(\"b\", 1700000004000L, 2)); // one",
+    "\"a,1700000001,1.5\",\n\"b,1700000004,2\",",
+    "WaterSensor{id='a', ts=1700000001, vc=1.5}\nWaterSensor{id='b', ts=1700000004, vc=2}",
+    "{'key': 'a', 'ts': 1700000001, 'value': 1.5}\n{'key': 'b', 'ts': 1700000004, 'value': 2}",
+    "key=a time=1700000001 value=1.5\nkey=b time=1700000004 value=2",
+    "('a', '2023-11-14 22:13:21', 1.5),\n('b', '2023-11-14 22:13:24', 2),",
+];
+
+#[rustfmt::skip]
+pub const JSON: &[&str] = &[
+    "{\"key\":\"a\",\"ts\":1700000001,\"value\":1.5}\n{\"key\":\"b\",\"ts\":1700000004,\"value\":2}",
+    "// exported\n{\"key\":\"a\",\"ts\":1700000001,\"value\":1.5} // fine\n{\"key\":\"b\",\"ts\":1700000004,\"value\":2} // fine",
+    r#"[{"key":"a","ts":1700000001,"value":1.5},{"key":"b","ts":1700000004,"value":2}]"#,
+    "[\n  {\"key\":\"a\",\"ts\":1700000001,\"value\":1.5},\n  {\"key\":\"b\",\"ts\":1700000004,\"value\":2}\n]",
+    r#"{"key":"a","ts":1700000001,"value":1.5}{"key":"b","ts":1700000004,"value":2}"#,
+    "{\n  \"key\": \"a\",\n  \"m\": {\n    \"ts\": \"1700000001\"\n  },\n  \"value\": 1.5\n}\n{\n  \"key\": \"b\",\n  \"m\": {\n    \"ts\": \"1700000004\"\n  },\n  \"value\": 2\n}",
+    r#"{"count":2,"tags":[{"a":1}],"events":[{"key":"a","ts":1700000001,"value":1.5},{"key":"b","ts":1700000004,"value":2}]}"#,
+    "{\n\"data\": {\"rows\": [\n{\"key\":\"a\",\"ts\":1700000001,\"value\":1.5},\n{\"key\":\"b\",\"ts\":1700000004,\"value\":2}\n]}}",
+    r#"[["a",1700000001,1.5],["b",1700000004,2]]"#,
+    "[\"a\",1700000001,1.5]\n[\"b\",1700000004,2]",
+    "```json\n[{\"key\":\"a\",\"ts\":1700000001,\"value\":1.5},\n{\"key\":\"b\",\"ts\":1700000004,\"value\":2}]\n```",
+    "2> {\"key\":\"a\",\"ts\":1700000001,\"value\":1.5}\n2> {\"key\":\"b\",\"ts\":1700000004,\"value\":2}",
+    "{\"key\":\"a\",\"ts\":{\"$date\":\"2023-11-14 22:13:21Z\"},\"value\":1.5,\"tags\":[{\"x\":1}]}\n{\"key\":\"b\",\"ts\":{\"$date\":\"2023-11-14 22:13:24Z\"},\"value\":2,\"tags\":[{\"x\":1}]}",
+    "{\"event_id\":\"e1700000001\",\"user\":\"a\",\"eventTime\":1700000001000000000,\"created\":1600000000,\"amount\":1.5}\n{\"event_id\":\"e1700000004\",\"user\":\"b\",\"eventTime\":1700000004000000000,\"created\":1600000000,\"amount\":2}",
+];
+
+#[rustfmt::skip]
+pub const KAFKA: &[&str] = &[
+    "% Auto-selecting Consumer mode (use -P or -C to override)\n{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"tstype\":\"create\",\"ts\":1700000020000,\"key\":null,\"payload\":\"{\\\"id\\\":\\\"a\\\",\\\"ts\\\":1700000001,\\\"value\\\":1.5}\"}\n{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"tstype\":\"create\",\"ts\":1700000020000,\"key\":null,\"payload\":\"{\\\"id\\\":\\\"b\\\",\\\"ts\\\":1700000004,\\\"value\\\":2}\"}",
+    "{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"tstype\":\"create\",\"ts\":1700000020000,\"key\":\"a\",\"payload\":{\"ts\":1700000001,\"value\":1.5}}\n{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"tstype\":\"create\",\"ts\":1700000020000,\"key\":\"b\",\"payload\":{\"ts\":1700000004,\"value\":2}}",
+    "{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"tstype\":\"create\",\"ts\":1700000020000,\"key\":null,\"payload\":\"a,1700000001,1.5\"}\n{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"tstype\":\"create\",\"ts\":1700000020000,\"key\":null,\"payload\":\"b,1700000004,2\"}",
+    "{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"ts\":1700000001000,\"key\":\"a\",\"payload\":\"1.5\"}\n{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"ts\":1700000004000,\"key\":\"b\",\"payload\":\"2\"}",
+    "{\n  \"topic\": \"t\",\n  \"key\": \"a\",\n  \"value\": \"{\\\"ts\\\":1700000001,\\\"v\\\":1.5}\",\n  \"timestamp\": 1700000020000,\n  \"partition\": 0,\n  \"offset\": 0\n}\n{\n  \"topic\": \"t\",\n  \"key\": \"b\",\n  \"value\": \"{\\\"ts\\\":1700000004,\\\"v\\\":2}\",\n  \"timestamp\": 1700000020000,\n  \"partition\": 0,\n  \"offset\": 0\n}",
+    "a\t{\"ts\":1700000001,\"value\":1.5}\nb\t{\"ts\":1700000004,\"value\":2}",
+    "a:{\"ts\":1700000001,\"value\":1.5}\nb:{\"ts\":1700000004,\"value\":2}",
+    "null\t{\"key\":\"a\",\"ts\":1700000001,\"value\":1.5}\nnull\t{\"key\":\"b\",\"ts\":1700000004,\"value\":2}",
+    "CreateTime:1700000020000\t{\"key\":\"a\",\"ts\":1700000001,\"value\":1.5}\nCreateTime:1700000020000\t{\"key\":\"b\",\"ts\":1700000004,\"value\":2}",
+    "CreateTime:1700000020000\tPartition:0\tOffset:1\tNO_HEADERS\ta\t{\"ts\":1700000001,\"value\":1.5}\nCreateTime:1700000020000\tPartition:0\tOffset:1\tNO_HEADERS\tb\t{\"ts\":1700000004,\"value\":2}",
+    "LogAppendTime:1700000020000\tPartition:0\tapp:x,trace:7\ta\t{\"ts\":1700000001,\"value\":1.5}\nLogAppendTime:1700000020000\tPartition:0\tapp:x,trace:7\tb\t{\"ts\":1700000004,\"value\":2}",
+    "CreateTime:1700000020000 | Partition:0 | a | {\"ts\":1700000001,\"value\":1.5}\nCreateTime:1700000020000 | Partition:0 | b | {\"ts\":1700000004,\"value\":2}",
+    "CreateTime:1700000020000\tnull\ta,1700000001,1.5\nCreateTime:1700000020000\tnull\tb,1700000004,2",
+    "CreateTime:1700000020000\ta,1700000001,1.5\nCreateTime:1700000020000\tb,1700000004,2",
+    "CreateTime:1700000001000\ta\t1.5\nCreateTime:1700000004000\tb\t2",
+    "NO_TIMESTAMP\tPartition:0\ta\t{\"ts\":1700000001,\"value\":1.5}\nNO_TIMESTAMP\tPartition:0\tb\t{\"ts\":1700000004,\"value\":2}\n[2024-01-23 03:08:01,141] ERROR Error processing message (kafka.tools.ConsoleConsumer$)\norg.apache.kafka.common.errors.TimeoutException\nProcessed a total of 2 messages",
+];
+
+pub fn all() -> Vec<&'static str> {
+    [TABLES, PRINTED, PASTED, JSON, KAFKA].concat()
+}
+
+#[test]
+fn every_layout_gives_the_same_events() {
+    check(all().into_iter().map(|text| (text, "", "a T+1000 1.5; b T+4000 2")), equal);
+}
+
+#[test]
+#[rustfmt::skip]
+fn columns_are_guessed_or_told() {
+    check([
+        ("7,1700000001,3\n8,1700000002,4", "", "7 T+1000 3; 8 T+2000 4"),
+        ("1700000001,3", "", " T+1000 3"),
+        ("007,5\n008,2", "", "007 5000 1; 008 2000 1"),
+        ("time\n1700000001\n1700000002", "", " T+1000 1;  T+2000 1"),
+        ("2023-11-14 22:13:21\n2023-11-14 22:13:22", "", " T+1000 1;  T+2000 1"),
+        ("#general,1700000001\nRoom 1，A,1700000002\n\"null \",1700000003", "", "#general T+1000 1; Room 1，A T+2000 1; null  T+3000 1"),
+        ("time,key\n1700000001,Room # 5\n1700000002,http://a//b", "", "Room # 5 T+1000 1; http://a//b T+2000 1"),
+        ("New York,1700000001\nNew Delhi,1700000002", "", "New York T+1000 1; New Delhi T+2000 1"),
+        (r#"="007",1700000001"#, "", "007 T+1000 1"),
+        ("total,1700000001\ntotal,1700000002", "", "total T+1000 1; total T+2000 1"),
+        ("id,site,ts\ne1,x,1700000001\ne2,y,1700000002\ne3,x,1700000003", "", "x T+1000 1; y T+2000 1; x T+3000 1"),
+        ("user_id,ts\n1000000001,1700000001", "", "1000000001 T+1000 1"),
+        ("key,arrival_time,time\na,1700000009,1700000001\nb,1700000008,1700000002", "", "b T+2000 1; a T+1000 1"),
+        ("s1,1,10\ns1,3,20", "time=2", "s1 1000 10; s1 3000 20"),
+        ("Sent At,Got At,n\n1700000001,1700000002,5", "time=got_at value=none", " T+2000 1"),
+        (r#"{"a":{"x":1700000001,"y":1700000002}}"#, "time=y", " T+2000 1"),
+        ("Mary,./home,1000\nBob,./cart,2000", "unit=ms", "Mary 1000 1; Bob 2000 1"),
+        ("sat 2023-11-14T22:13:21Z\nm 2023-11-14T22:13:22Z", "", "sat T+1000 1; m T+2000 1"),
+        ("2023-11-14T22:13:21Z bob\n2023-11-14T22:13:22Z cart", "", "bob T+1000 1; cart T+2000 1"),
+        ("key,time\n\"\n\",1700000001\n% CPU,1700000002", "", "\n T+1000 1; % CPU T+2000 1"),
+        (">a,1700000001\nb,1700000002\n>c,1700000003", "", "a T+1000 1; b T+2000 1; c T+3000 1"),
+        ("\u{1b}[1;32ma\u{1b}[0m,1700000001", "", "a T+1000 1"),
+        ("{\"key\":\u{a0}\"a\u{a0}b\",\u{a0}\"ts\":\u{a0}1700000001}", "", "a\u{a0}b T+1000 1"),
+        ("key,time\n\"{}\",1700000001", "key=key", "{} T+1000 1"),
+        ("a,1700000001,{\"v\":2}", "", "a T+1000 2"),
+        ("New York\t{\"ts\":1700000001}", "", "New York T+1000 1"),
+        ("a，1700000001，35.5；", "", "a T+1000 35.5"),
+        ("null\ta,1700000001,2\nnull\ta,1700000002,3", "", "a T+1000 2; a T+2000 3"),
+        ("NO_HEADERS\t{\"id\":\"a\",\"ts\":1700000001}\napp:x\t{\"id\":\"b\",\"ts\":1700000002}", "", "a T+1000 1; b T+2000 1"),
+        (r#"{"key":"{}","time":1700000001}"#, "", "{} T+1000 1"),
+        ("a,5s\nb,1.5s", "", "a 5000 1; b 1500 1"),
+    ], equal);
+}
+
+#[test]
+fn a_kafka_dump_keeps_each_partitions_order() {
+    let line = |(at, partition, time)| {
+        format!("CreateTime:{}\tPartition:{partition}\tk\t{{\"ts\":{}}}\n", T + at, T + time)
+    };
+    let text: String = [(5, 0, 1), (3, 0, 2), (9, 0, 3), (4, 2, 4), (7, 2, 5)].map(line).concat();
+    let input = import(&text, "").1.unwrap().input;
+    let items: Vec<_> =
+        input.items.iter().map(|item| (item.at - T, item.partition.index(), item.time - T)).collect();
+    assert_eq!(items, [(4, 2, 4), (5, 0, 1), (5, 0, 2), (7, 2, 5), (9, 0, 3)]);
+    assert!(notes(&text, "").contains("partition’s order: 1. Partitions with no events: 1."));
+}
+
+#[test]
+fn what_is_left_out_or_assumed_is_said() {
+    let said = notes("Report\nkey,time\na,2023-11-14 22:13:21\n# b,2023-11-14 22:13:22", "");
+    assert!(said.contains("read as UTC") && said.ends_with("remarks: 1, 4."), "{said}");
+}
+
+#[test]
+fn scenarios_are_told_from_data() {
+    let scenarios =
+        ["{}", r#"{"windw": {"size": 5}}"#, "{\n\"window\": {,\n\"input\": [\n{\"time\": 1},\n{\"time\": 2}"];
+    assert!(scenarios.into_iter().all(crate::studio::import::is_scenario));
+    let rows = "{\"window\": 1, \"ts\": 5}\n{\"window\": 2, \"ts\": 6}";
+    assert_eq!(
+        all().into_iter().chain([rows, r#"{"ts": 5}"#]).find(|text| crate::studio::import::is_scenario(text)),
+        None
+    );
+}

@@ -1,0 +1,189 @@
+//! Turns the cells of a time column into milliseconds.
+
+use super::cell::date::{self, DateOrder, Days, Offset, Written};
+use super::cell::number::{Decimal, Mark, Unit};
+use super::cell::{Kind, fold, is_null};
+use super::report::Problem;
+use super::sample::{Column, Sample};
+use super::shape::Record;
+use crate::message::{Message, excerpt};
+use crate::scenario::time::{self, DAY, MINUTE, Millis};
+use crate::scenario::zone::Zone;
+use std::collections::HashMap;
+
+/// What the time and the arrival share: the zone, and what is known of the order of day and month.
+pub struct Calendar {
+    pub zone: Option<Zone>,
+    /// The orders that every date so far fits.
+    pub orders: Vec<DateOrder>,
+    /// The first date that those orders read differently.
+    pub doubt: Option<String>,
+    pub used_order: bool,
+    pub used_zone: bool,
+    pub passed_midnight: bool,
+    /// Looking up a named zone is slow, and its offset changes only on a quarter of an hour.
+    offsets: HashMap<Millis, Millis>,
+}
+
+impl Calendar {
+    pub fn new(zone: Option<Zone>, order: Option<DateOrder>) -> Self {
+        let orders = order.map_or(DateOrder::ALL.to_vec(), |order| vec![order]);
+        let offsets = HashMap::new();
+        Self {
+            zone,
+            orders,
+            doubt: None,
+            used_order: false,
+            used_zone: false,
+            passed_midnight: false,
+            offsets,
+        }
+    }
+
+    fn day(&mut self, readings: [Option<i64>; 3], text: &str) -> Option<i64> {
+        self.used_order = true;
+        let day = self.orders.iter().find_map(|&order| readings[order as usize])?;
+        self.orders.retain(|&order| readings[order as usize].is_some());
+        if self.orders.iter().any(|&order| readings[order as usize] != Some(day)) {
+            self.doubt.get_or_insert_with(|| text.to_owned());
+        }
+        Some(day)
+    }
+
+    fn instant(&mut self, local: Millis) -> Millis {
+        self.used_zone = true;
+        let Some(zone) = &self.zone else { return local };
+        let quarter = local.div_euclid(15 * MINUTE);
+        local - *self.offsets.entry(quarter).or_insert_with(|| local - zone.instant(local))
+    }
+}
+
+pub struct Times {
+    pub column: usize,
+    /// The column with the date, where this one has only the time of day.
+    pub day_column: Option<usize>,
+    /// `None` where the column holds no bare numbers.
+    pub unit: Option<Unit>,
+    /// The unit was told from the size of the numbers, so a number of another size is suspect.
+    is_epoch: bool,
+    is_clock: bool,
+    mark: Option<Mark>,
+    last_clock: Option<Millis>,
+}
+
+impl Times {
+    pub fn holds_numbers(column: &Column) -> bool {
+        column.is(&[Kind::Epoch, Kind::Integer, Kind::Fraction, Kind::Code])
+    }
+
+    pub fn new(sample: &Sample, index: usize, given: Option<Unit>) -> Result<Self, Problem> {
+        let column = &sample.columns[index];
+        let about = |code| {
+            Message::new(code).with("column", excerpt(&column.label, 60)).with("found", &column.example)
+        };
+        let median = column.median().unwrap_or(0.0);
+        let (by_size, by_name) = (Unit::of_likely_date(median), column.name.unit());
+        if by_size.is_some() && column.is_rounded() && column.filled() > 1 {
+            return Err(about("import.rounded").into());
+        }
+        let unit = match (given, by_size, by_name) {
+            // A compact date such as 20240501083600 is a number if a unit is given.
+            (Some(unit), ..) if column.median().is_some() => Some(unit),
+            _ if !Self::holds_numbers(column) => None,
+            _ if sample.is_envelope(index) => Some(Unit::Ms),
+            (_, Some(unit), None) | (_, None, Some(unit)) => Some(unit),
+            (_, Some(unit), Some(named)) if unit == named => Some(unit),
+            // Tutorials count 1, 2, 3 in seconds. From 1000 on, milliseconds are as likely.
+            (_, None, None) if median.abs() < 1000.0 && !column.reaches(1000.0) => Some(Unit::S),
+            // 1990 to 2100 in a spreadsheet's count of days.
+            _ if (32_874.0..73_051.0).contains(&median) && column.is(&[Kind::Fraction]) => {
+                return Err(Problem::new(about("import.ask.days"), "unit"));
+            }
+            _ => return Err(Problem::new(about("import.ask.unit"), "unit")),
+        };
+        let is_clock = column.is(&[Kind::Clock]);
+        let days =
+            || (0..sample.columns.len()).filter(|&other| is_clock && sample.columns[other].is(&[Kind::Day]));
+        Ok(Self {
+            column: index,
+            day_column: days().min_by_key(|other| other.abs_diff(index)),
+            unit,
+            is_epoch: given.is_none() && unit == by_size,
+            is_clock,
+            mark: sample.mark(index),
+            last_clock: None,
+        })
+    }
+
+    pub fn read(&mut self, record: &Record, calendar: &mut Calendar) -> Result<Millis, Problem> {
+        let mut text = fold(record.get(self.column));
+        let column = &record.names[self.column];
+        if is_null(&text) {
+            return Err(Message::new("import.row.no-time").with("column", excerpt(column, 60)).into());
+        }
+        if let Some(day) = self.day_column {
+            text = format!("{} {text}", fold(record.get(day))).into();
+        }
+        let fail = |code, option| Problem::new(Message::new(code).with("found", excerpt(&text, 60)), option);
+        let number = || Decimal::read_either(&text, self.mark).map_err(|()| fail("import.row.comma", None));
+        let millis = match (self.unit, self.unit.map(|_| number()).transpose()?.flatten()) {
+            (Some(unit), Some(number)) if self.is_epoch && !unit.suits(number.value()) => {
+                let message = fail("import.row.unit", None).message.phrase("unit", Message::new(unit.code()));
+                return Err(Problem::new(message, "unit"));
+            }
+            (Some(unit), Some(number)) => number.millis(unit),
+            _ => match date::read(&text) {
+                Some(written) => {
+                    Some(self.date(written, &text, calendar).map_err(|(code, option)| fail(code, option))?)
+                }
+                None => Some(stray(&text).ok_or_else(|| fail("import.row.time", None))?),
+            },
+        };
+        millis.and_then(|millis| time::limited(millis).ok()).ok_or_else(|| fail("import.limit.time", None))
+    }
+
+    fn date(
+        &mut self,
+        written: Written,
+        text: &str,
+        calendar: &mut Calendar,
+    ) -> Result<Millis, (&'static str, Option<&'static str>)> {
+        let clock = written.clock.unwrap_or(0);
+        let local = match written.days {
+            Days::Known(day) => day * DAY + clock,
+            Days::ByOrder(readings) => {
+                calendar.day(readings, text).ok_or(("import.row.order", Some("dateOrder")))? * DAY + clock
+            }
+            Days::None if !self.is_clock || self.day_column.is_some() => {
+                return Err(("import.row.no-date", None));
+            }
+            Days::None => {
+                // 00:00:01 after 23:59:58 is on the next day.
+                let local = self.last_clock.map_or(clock, |last| nearest_day(last, clock));
+                calendar.passed_midnight |= local != clock;
+                *self.last_clock.insert(local)
+            }
+        };
+        match written.offset {
+            Offset::Known(offset) => Ok(local - offset),
+            Offset::Named(name) => Ok(Zone::parse(&name).ok_or(("import.row.time", None))?.instant(local)),
+            Offset::Unclear if calendar.zone.is_none() => Err(("import.ask.zone", Some("zone"))),
+            Offset::None | Offset::Unclear => Ok(calendar.instant(local)),
+        }
+    }
+}
+
+/// A time of day on the day of the time before it, unless midnight lies just between them.
+fn nearest_day(last: Millis, clock: Millis) -> Millis {
+    let same_day = last - last.rem_euclid(DAY) + clock;
+    let is_near = |time: &Millis| (time - last).abs() < DAY / 4;
+    [same_day + DAY, same_day - DAY].into_iter().find(is_near).unwrap_or(same_day)
+}
+
+/// A time that needs no unit from its column: `5s`, or an epoch number among dates.
+fn stray(text: &str) -> Option<Millis> {
+    time::duration(text).ok().or_else(|| {
+        let number = Decimal::read(text, Mark::Point)?;
+        number.millis(Unit::of_likely_date(number.value())?)
+    })
+}

@@ -1,0 +1,7 @@
+//! What the app and the command have beyond a player.
+
+pub mod flink;
+pub mod import;
+pub mod tag;
+pub mod trim;
+pub mod tune;

@@ -1,0 +1,98 @@
+//! Writes a scenario as the element's short attributes, for a person to edit.
+
+use crate::id::Id;
+use crate::scenario::attributes::{self, is_positional};
+use crate::scenario::field::Field;
+use crate::scenario::json::quote;
+use crate::scenario::notation::written_duration;
+use crate::scenario::property::{Kind, Presence, Value};
+use crate::scenario::settings::read_values;
+use crate::scenario::time::SECOND;
+use crate::scenario::{Item, ItemKind, Reader, Scenario, Settings};
+
+/// Past this, a list of events is no longer something to edit by hand.
+const MAX_ITEMS: usize = 40;
+
+/// The attributes that are not at their defaults, if they read back as the very same scenario. They
+/// cannot say every key.
+pub fn attributes_of(scenario: &Scenario) -> Option<Vec<(String, String)>> {
+    (scenario.input.items.len() <= MAX_ITEMS).then_some(())?;
+    let values = read_values(&scenario.written.entries()).ok()?;
+    let mut all = Vec::new();
+    for (name, path, property) in attributes::all() {
+        let text = match property.kind {
+            Kind::Items => events(scenario),
+            ref kind => words(kind, path.split('.').fold(&values, Value::get)),
+        };
+        let default = match (property.presence, property.kind) {
+            (Presence::Default(raw), kind) => words(&kind, &kind.read(&Field::document(raw).ok()?).ok()?),
+            (Presence::Optional, Kind::Choice(names)) => names[0].into(),
+            _ => String::new(),
+        };
+        all.extend((!text.is_empty() && text != default).then(|| (name.to_owned(), text)));
+    }
+    let mut reader = Reader::new("{}".into(), &all).ok()?;
+    reader.advance(usize::MAX).ok()?;
+    (gist(&reader.finish().ok()?) == gist(scenario)).then_some(all)
+}
+
+/// All that a run depends on.
+fn gist(scenario: &Scenario) -> (&Settings, Vec<(Item, Option<&String>)>) {
+    let plain = |item: &Item| {
+        let Item { at, time, value, partition, kind, .. } = *item;
+        (
+            Item { time, value, partition, kind, ..Item::wait(at) },
+            scenario.input.keys.get(item.key).filter(|_| item.is_event()),
+        )
+    };
+    (&scenario.settings, scenario.input.items.iter().map(plain).collect())
+}
+
+fn words(kind: &Kind, value: &Value) -> String {
+    match (kind, value) {
+        (Kind::Either(plain, _), Value::List(values)) => join(values.iter().map(|value| words(plain, value))),
+        (Kind::Either(plain, _), _) => words(plain, value),
+        (Kind::Duration(_), &Value::Whole(millis)) => written_duration(millis),
+        (_, Value::Whole(number)) => number.to_string(),
+        (_, Value::Text(text)) => text.to_string(),
+        (_, Value::Object(_)) => {
+            let name = value.text("type");
+            let properties = kind.properties(Some(&quote(name))).iter();
+            let values = properties
+                .filter(|each| is_positional(each))
+                .map(|each| words(&each.kind, value.get(each.name)));
+            let purge = (*value.get("purge") == Value::Boolean(true)).then(|| "purge".to_owned());
+            join([name.to_owned()].into_iter().chain(values).chain(purge))
+        }
+        _ => String::new(),
+    }
+}
+
+fn join(words: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(words.into_iter().filter(|word| !word.is_empty())).join(" ")
+}
+
+fn events(scenario: &Scenario) -> String {
+    let (notations, mut previous) = (scenario.notations(), 0);
+    let entry = |item: &Item| {
+        let gap = item.at - std::mem::replace(&mut previous, item.at);
+        let only = |is_needed: bool, word: String| if is_needed { word } else { String::new() };
+        let lead = match item.kind {
+            ItemKind::Event { .. } => {
+                let value = only(item.value != 1.0, item.value.to_string());
+                join([scenario.input.keys[item.key].clone(), notations.times.written(item.time), value])
+            }
+            ItemKind::Watermark => format!("watermark {}", notations.axis.written(item.time)),
+            ItemKind::End | ItemKind::EndAll => "end".into(),
+            ItemKind::Wait => return format!("wait {}", written_duration(gap)),
+        };
+        let has_partition = item.kind == ItemKind::End || item.partition.index() > 0;
+        join([
+            lead,
+            only(has_partition, format!("p={}", item.partition)),
+            only(item.has_marker(), "marker".into()),
+            only(gap != SECOND, format!("@{}", notations.clock.written(item.at))),
+        ])
+    };
+    Vec::from_iter(scenario.input.items.iter().map(entry)).join(", ")
+}

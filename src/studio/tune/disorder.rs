@@ -1,0 +1,93 @@
+//! How far out of order events are: each one's distance behind the largest timestamp that its own
+//! partition had read, which is what a watermark's delay has to cover.
+
+use crate::id::Id;
+use crate::scenario::notation::round_lengths;
+use crate::scenario::time::{MAX_TIME, SECOND};
+use crate::scenario::{Millis, Scenario};
+use serde::Serialize;
+
+pub const MOST_STEPS: usize = 20;
+const FEWEST_STEPS: i64 = 5;
+const TAIL_STEPS: usize = 4;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Disorder {
+    /// None for the whole input.
+    pub partition: Option<usize>,
+    pub events: usize,
+    pub out_of_order: usize,
+    /// The 50th, 90th, 99th and 99.9th by nearest rank, and the largest. Events in order count as 0.
+    pub percentiles: [Millis; 5],
+    /// Of the events that are out of order. Every partition has the same bins.
+    pub bins: Vec<Bin>,
+}
+
+/// The events that are more than `above` and at most `to` behind.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Bin {
+    pub above: Millis,
+    pub to: Millis,
+    pub events: usize,
+}
+
+impl Disorder {
+    pub fn of(scenario: &Scenario, partition: Option<usize>, whole: Option<&Self>) -> Self {
+        let mut largest = vec![Millis::MIN; scenario.settings.partitions().len()];
+        let (mut events, mut behind) = (0, Vec::new());
+        for item in scenario.input.items.iter() {
+            let own = item.partition.index();
+            if item.is_event() && partition.is_none_or(|only| only == own) {
+                let time = scenario.settings.timestamp(item);
+                largest[own] = largest[own].max(time);
+                behind.extend(Some(largest[own] - time).filter(|&distance| distance > 0));
+                events += 1;
+            }
+        }
+
+        let mut bins: Vec<Bin> = match whole {
+            Some(whole) => whole.bins.iter().map(|&bin| Bin { events: 0, ..bin }).collect(),
+            None if behind.is_empty() => Vec::new(),
+            None => {
+                let bin = |edges: &[Millis]| Bin { above: edges[0], to: edges[1], events: 0 };
+                ladder(&mut behind).windows(2).map(bin).collect()
+            }
+        };
+        for &distance in &behind {
+            let index = bins.partition_point(|bin| bin.to < distance).min(bins.len() - 1);
+            bins[index].events += 1;
+        }
+        let in_order = events - behind.len();
+        let percentiles = [500, 900, 990, 999, 1000].map(|per_mille| {
+            let rank = (events as u64 * per_mille).div_ceil(1000) as usize;
+            rank.checked_sub(in_order + 1).map_or(0, |index| *behind.select_nth_unstable(index).1)
+        });
+        Self { partition, events, out_of_order: behind.len(), percentiles, bins }
+    }
+}
+
+/// Round values from 0 to the largest of `values` or beyond. The steps are even, except that a few
+/// growing ones reach stragglers, so that one wild timestamp cannot flatten the rest.
+pub fn ladder(values: &mut [Millis]) -> Vec<Millis> {
+    let Some(largest) = values.iter().copied().max() else {
+        return (0..=FEWEST_STEPS).map(|rung| rung * SECOND).collect();
+    };
+    let typical = *values.select_nth_unstable((values.len() * 9).div_ceil(10) - 1).1;
+    let reach = largest.min(typical * 5);
+    let step = round_lengths().find(|step| step * MOST_STEPS as i64 >= reach).unwrap_or(MAX_TIME);
+    let steps = ((reach + step - 1) / step).max(FEWEST_STEPS);
+    let mut rungs: Vec<Millis> = (0..=steps).map(|rung| rung * step).collect();
+
+    let last = round_lengths().find(|&length| length >= largest).unwrap_or(MAX_TIME);
+    if steps * step < largest {
+        let tail = Vec::from_iter(round_lengths().filter(|&length| steps * step < length && length < last));
+        rungs.extend(tail.iter().step_by(tail.len().div_ceil(TAIL_STEPS - 1).max(1)).chain([&last]));
+    }
+    // A scenario cannot have a longer delay.
+    rungs.iter_mut().for_each(|rung| *rung = MAX_TIME.min(*rung));
+    rungs.dedup();
+    rungs
+}

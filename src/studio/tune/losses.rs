@@ -1,0 +1,87 @@
+//! The events that a run lost, and the keys and partitions that lost the most.
+
+use crate::explain::names;
+use crate::id::Id;
+use crate::query::Trace;
+use crate::record::{ElementId, FINAL_WATERMARK, StepId};
+use crate::scenario::{Item, ItemId, Millis, PartitionId};
+use serde::Serialize;
+use std::cmp::Reverse;
+
+const WORST: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Losses {
+    pub lost: usize,
+    pub keys: Vec<Loser>,
+    pub partitions: Vec<Loser>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Loser {
+    pub lost: usize,
+    pub events: usize,
+    /// Its first loss, which also names the key or the partition.
+    pub first: LateEvent,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LateEvent {
+    pub item: ItemId,
+    /// The step at which it reached the operator.
+    pub step: StepId,
+    pub key: String,
+    pub partition: PartitionId,
+    pub time: String,
+    /// How far it was behind the watermark; none if that was the final one.
+    pub behind: Option<Millis>,
+}
+
+pub fn losses(trace: &Trace) -> Losses {
+    Losses {
+        lost: trace.summary().late,
+        keys: worst(trace, trace.keys().len(), |event| event.key.index()),
+        partitions: worst(trace, trace.settings().partitions().len(), |event| event.partition.index()),
+    }
+}
+
+/// A page of the late events, in order of arrival.
+pub fn late_events(trace: &Trace, first: usize, limit: usize) -> Vec<LateEvent> {
+    trace.stage().late.iter().skip(first).take(limit).map(|&element| late_event(trace, element)).collect()
+}
+
+fn late_event(trace: &Trace, element: ElementId) -> LateEvent {
+    let (step, time, event) = (trace.arrival(element).step, trace.position(element), trace.event(element));
+    let watermark = trace.watermark(step);
+    LateEvent {
+        item: trace.event_of(element),
+        step,
+        key: names::key(trace, event.key),
+        partition: event.partition,
+        time: trace.axis.time(time),
+        behind: (watermark != FINAL_WATERMARK).then(|| watermark - time),
+    }
+}
+
+fn worst(trace: &Trace, groups: usize, group_of: fn(&Item) -> usize) -> Vec<Loser> {
+    let (mut events, mut lost) = (vec![0; groups], vec![(0, ElementId::default()); groups]);
+    trace.items().iter().filter(|item| item.is_event()).for_each(|event| events[group_of(event)] += 1);
+    for &element in trace.stage().late.iter().rev() {
+        let tally = &mut lost[group_of(trace.event(element))];
+        *tally = (tally.0 + 1, element);
+    }
+    let mut worst = Vec::new();
+    while worst.len() < WORST {
+        let most = lost.iter_mut().max_by_key(|&&mut (count, first)| (count, Reverse(first)));
+        let Some((count @ 1.., first)) = most.map(std::mem::take) else { break };
+        worst.push(Loser {
+            lost: count,
+            events: events[group_of(trace.event(first))],
+            first: late_event(trace, first),
+        });
+    }
+    worst
+}

@@ -1,0 +1,68 @@
+//! What one delay costs and saves, read off the record of a run.
+
+use crate::id::IdVec;
+use crate::query::Trace;
+use crate::record::*;
+use crate::scenario::Millis;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Point {
+    pub delay: Millis,
+    /// Events that were too late for every window.
+    pub lost: usize,
+    /// Events that joined a window after its time had come.
+    pub updates: usize,
+    /// On the clock, from the first event to the first firing.
+    pub first_result: Option<Millis>,
+    /// The most windows held at once.
+    pub open: usize,
+    pub firings: usize,
+}
+
+impl Point {
+    pub fn of(trace: &Trace) -> Self {
+        let record = trace.stage();
+        let began = trace.items().iter().find(|item| item.is_event()).map_or(0, |first| first.at);
+        let mut changes: IdVec<StepId, i32> = vec![0; trace.record.steps.len()].into();
+        for window in record.windows.iter() {
+            changes[window.opened] += 1;
+            if window.closed != StepId::NEVER {
+                changes[window.closed] -= 1;
+            }
+        }
+        let held = changes.iter().scan(0, |held, change| {
+            *held += change;
+            Some(*held)
+        });
+        Self {
+            delay: trace.settings().watermark.delay,
+            lost: record.late.len(),
+            updates: record.arrivals.iter().filter(|arrival| arrival.fate == Fate::LateUpdate).count(),
+            first_result: record.firings.first().map(|first| trace.step(first.step).at - began),
+            open: held.max().unwrap_or(0) as usize,
+            firings: record.firings.len(),
+        }
+    }
+}
+
+/// For each event that met a watermark at or past its timestamp, the extra delay that would have avoided it.
+pub fn shortfalls(trace: &Trace) -> Vec<Millis> {
+    let mut advances = trace.stage().advances.iter().peekable();
+    let mut watermark = NO_WATERMARK;
+    let mut shortfalls = Vec::new();
+    for (index, step) in trace.record.steps.with_ids() {
+        if let Some(advance) = advances.next_if(|advance| advance.step == index) {
+            watermark = advance.watermark;
+        }
+        if let Action::Arrive(element) = step.action
+            && watermark != FINAL_WATERMARK
+        {
+            let time = trace.position(element);
+            shortfalls.extend((time <= watermark).then(|| watermark - time + 1));
+        }
+    }
+    shortfalls
+}

@@ -1,0 +1,118 @@
+//! Edits, and the patches that make them in a scenario's text.
+
+use super::generate::{config, scenario};
+use super::{patched, trace_of, tumbling};
+use crate::explain::presets;
+use crate::id::Id;
+use crate::scenario::{Edit, Item, ItemId, Scenario, edit};
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+fn any_edit() -> impl Strategy<Value = Edit> {
+    let item = || (0..24_usize).prop_map(ItemId::new);
+    #[rustfmt::skip]
+    const SETTINGS: &[(&str, &str)] = &[
+        ("window.type", "sliding"), ("window.type", "count"), ("window.size", "7"), ("time", "processing"), ("time", "event"),
+        ("trigger.type", "continuous"), ("trigger.purge", "true"), ("partitions", "4"), ("lag[0]", "1.5 秒"), ("timeZone", "Asia/Shanghai"),
+    ];
+    const FIELDS: &[(&str, &str)] =
+        &[("time", "08:36"), ("time", "3"), ("key", "b"), ("key", ""), ("value", "2.5"), ("marker", "false")];
+    const ITEMS: &[&str] = &[r#"{"time": "08:36", "key": "new"}"#, r#"{"at": 0, "watermark": 5}"#, "{}"];
+    prop_oneof![
+        select(SETTINGS).prop_map(|(path, text)| Edit::set(path, text.to_owned())),
+        (0..5000_i64).prop_map(Edit::Delay),
+        (item(), select(FIELDS)).prop_map(|(item, (field, text))| Edit::SetItem {
+            item,
+            field: field.into(),
+            text: text.into()
+        }),
+        (select(ITEMS), 0..9000_i64).prop_map(|(json, earliest)| Edit::Insert {
+            before: ItemId::default(),
+            earliest,
+            json: json.into()
+        }),
+        (0..9000_i64).prop_map(|length| Edit::Pause { before: ItemId::default(), from: -9000, length }),
+        (item(), item()).prop_map(|(from, to)| Edit::Move { from, to }),
+        item().prop_map(Edit::Remove),
+        item().prop_map(Edit::RemoveFrom),
+        select(vec![Edit::FoldPartitions(1), Edit::RemoveWatermarks, Edit::SecondsToMillis]),
+    ]
+}
+
+/// The generator gives every `at` and every time as a number. People leave some out, and write others as text.
+fn respelled(mut scenario: Value, style: u8) -> Value {
+    for item in scenario["input"].as_array_mut().unwrap().iter_mut().filter(|_| style > 0) {
+        let item = item.as_object_mut().unwrap();
+        item.remove("at");
+        if let Some(time) = item.get_mut("time").filter(|_| style == 2) {
+            *time = format!("08:{:02}", time.as_i64().unwrap().rem_euclid(59)).into();
+        }
+    }
+    scenario
+}
+
+fn items(scenario: &Scenario) -> Vec<(Item, Option<&String>)> {
+    let with_key = |item: &Item| {
+        (Item { key: Id::new(0), ..*item }, scenario.input.keys.get(item.key).filter(|_| item.is_event()))
+    };
+    scenario.input.items.iter().map(with_key).collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_global_rejects: 3000, ..config(3000) })]
+
+    #[test]
+    fn the_patched_text_is_the_edited_scenario(scenario in scenario(), style in 0..3_u8, edits in prop::collection::vec(any_edit(), 1..3)) {
+        let scenario = respelled(scenario, style);
+        let edited = edit::apply(&Scenario::from_json(&scenario.to_string()).unwrap(), &edits);
+        prop_assume!(edited.is_ok());
+        let (edited, read) = (edited.unwrap().scenario, Scenario::from_json(&patched(&scenario, &edits).unwrap().to_string()).unwrap());
+        prop_assert_eq!(&read.settings, &edited.settings);
+        prop_assert_eq!((read.events, read.input.keys.len()), (edited.events, edited.input.keys.len()));
+        prop_assert_eq!(items(&read), items(&edited));
+    }
+}
+
+#[test]
+fn an_edit_leaves_the_spelling_and_the_clock_of_all_else() {
+    let before = tumbling(json!({
+        "watermark": {"type": "monotonous", "interval": 500},
+        "input": [{"time": 1000}, {"time": "00:00:02"}, {"time": "3000ms"}, {"time": "4s"}],
+    }));
+    let after = tumbling(json!({
+        "watermark": {"type": "bounded", "interval": 500, "delay": "1.5s"},
+        "input": [{"time": 1000}, {"at": "3s", "time": "3000ms"}, {"time": "4s"}],
+    }));
+    assert_eq!(patched(&before, &[Edit::Remove(ItemId::new(1)), Edit::Delay(1500)]), Ok(after));
+}
+
+#[test]
+fn a_setting_takes_those_that_depend_on_it_along() {
+    let continuous = |time| json!({"type": format!("continuous-{time}-time"), "every": "2s"});
+    let before = tumbling(json!({"trigger": continuous("event"), "partitions": 2, "lag": ["1s", 5]}));
+    let set = |path, text: &str| patched(&before, &[Edit::set(path, text.to_owned())]);
+    assert_eq!(set("time", "processing").unwrap()["trigger"], continuous("processing"));
+    assert_eq!(set("window.type", "count").unwrap().get("trigger"), None);
+    assert_eq!(
+        set("window.type", "sliding").unwrap()["window"],
+        json!({"type": "sliding", "size": "5s", "slide": "2.5s"})
+    );
+    assert_eq!(set("partitions", "3").unwrap()["lag"], json!(["1s", 5, 0]));
+    assert_eq!(set("lag[1]", "2 分钟").unwrap()["lag"], json!(["1s", "2min"]));
+    assert_eq!(set("window.size", "10x").unwrap_err().path(), "window.size");
+}
+
+#[test]
+fn the_three_times_compare_whatever_the_trigger_and_the_input() {
+    let trigger = json!({"type": "continuous-event-time", "every": "1s"});
+    let mut scenario = tumbling(json!({"trigger": trigger, "input": [{"time": 1}, {"watermark": 9}]}));
+    scenario["compare"] =
+        serde_json::from_str(&presets::presets(&trace_of(&scenario).scenario).offered[0].1).unwrap();
+    let scenario = trace_of(&scenario).scenario;
+    let time = |entry| format!("{:?}", edit::variant(&scenario, &entry).unwrap().settings.time);
+    assert_eq!(
+        Vec::from_iter(presets::current(&scenario).into_iter().map(time)),
+        ["Ingestion", "Processing"]
+    );
+}

@@ -1,0 +1,58 @@
+//! Heavily overlapping windows, which the cases recorded from Flink are too small to reach.
+
+use crate::query::Trace;
+use crate::scenario::Scenario;
+use serde_json::{Value, json};
+
+fn run(scenario: &Value) -> crate::Result<Trace> {
+    Trace::run(Scenario::from_json(&scenario.to_string())?)
+}
+
+#[test]
+fn shared_sums_equal_each_windows_own_events() {
+    for (size, slide, reach) in [(62, 2, 300), (64, 2, 300), (101, 3, 900), (2049, 2, 5000), (1100, 1, 400)] {
+        for (aggregate, purge) in [("sum", false), ("min", false), ("sum", true)] {
+            let time = |index: i64| (index - 100) * reach / 100 - index * index * 7919 % reach;
+            let event = |index: i64| json!({ "time": time(index), "value": index * 31 % 17 });
+            let trace = run(&json!({
+                "window": { "type": "sliding", "size": size, "slide": slide },
+                "watermark": { "delay": reach / 3 }, "allowedLateness": 20,
+                "aggregate": aggregate, "trigger": { "purge": purge },
+                "input": Vec::from_iter((0..200).map(event).chain([json!({ "end": true })])),
+            }))
+            .unwrap();
+            for firing in trace.stage().firings.iter() {
+                let members = trace.members(firing.window, firing.step);
+                assert_eq!((firing.count as usize, firing.value), (members.len(), trace.aggregate(&members)));
+            }
+            let grid = trace.grid().unwrap();
+            for (index, element) in (0..200).zip(trace.stage().arrivals.ids()) {
+                let watermark = trace.watermark(trace.arrival(element).step);
+                let kept = grid
+                    .containing(time(index))
+                    .filter(|&number| grid.window(number).last() + 20 > watermark);
+                assert_eq!(trace.joined(element).len(), kept.count(), "{size} / {slide}, event {index}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_trigger_that_cannot_share_sums_meets_the_cap() {
+    let refused = run(&json!({
+        "window": { "type": "sliding", "size": 10_000, "slide": 1 },
+        "trigger": { "type": "count", "count": 1_000_000 },
+        "input": vec![json!({ "time": 0 }); 20_000],
+    }));
+    let error = refused.err().unwrap();
+    assert_eq!((error.path(), error.problem().code), ("window.slide", "error.limit-record"));
+}
+
+#[test]
+fn too_many_open_windows_are_refused() {
+    let mut input = vec![json!({ "at": 0 }); 10_000];
+    input.extend((0..201).map(|key| json!({ "at": 0, "time": 0, "key": key.to_string() })));
+    let refused =
+        run(&json!({ "window": { "type": "sliding", "size": 10_000, "slide": 1 }, "input": input }));
+    assert_eq!(refused.err().unwrap().problem().code, "error.limit-open");
+}

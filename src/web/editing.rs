@@ -1,0 +1,146 @@
+//! The exports for sending and editing, and for the text that people type.
+
+use super::boundary::{from_js, to_js};
+use super::trace::{Simulation, WebTrace};
+use crate::explain::sending::{self, Probe};
+use crate::explain::suggest;
+use crate::id::Id;
+use crate::scenario::notation::{self, Notation};
+use crate::scenario::{Edit, Error, ItemId, Millis, PartitionId, edit, typed};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Edited(edit::Edited);
+
+#[wasm_bindgen]
+impl Edited {
+    #[wasm_bindgen(js_name = settingsPatch)]
+    pub fn settings_patch(&self) -> String {
+        self.0.settings_patch().to_string()
+    }
+
+    #[wasm_bindgen(js_name = inputPatch)]
+    pub fn input_patch(&self, from: usize, to: usize) -> Option<String> {
+        self.0.input_patch(from..to)
+    }
+
+    pub fn items(&self) -> usize {
+        self.0.scenario.input.items.len()
+    }
+
+    pub fn start(self) -> Simulation {
+        Simulation::of(self.0.scenario)
+    }
+}
+
+#[wasm_bindgen(js_class = Trace)]
+impl WebTrace {
+    pub fn edit(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Edit[]")] edits: JsValue,
+    ) -> Result<Edited, Error> {
+        edit::apply(&self.trace.scenario, &from_js::<Vec<Edit>>(edits)).map(Edited)
+    }
+
+    #[wasm_bindgen(js_name = sendJson, unchecked_return_type = "T.Sending")]
+    pub fn send_json(&self, step: usize, item: String) -> JsValue {
+        to_js(&sending::inject(&self.trace, self.step(step), item))
+    }
+
+    #[wasm_bindgen(js_name = sendCommand, unchecked_return_type = "T.Sending")]
+    pub fn send_command(
+        &self,
+        step: usize,
+        #[wasm_bindgen(unchecked_param_type = "T.Command")] command: JsValue,
+        partition: usize,
+    ) -> JsValue {
+        to_js(&sending::command(&self.trace, self.step(step), &from_js(command), PartitionId::new(partition)))
+    }
+
+    #[wasm_bindgen(js_name = sendProbe, unchecked_return_type = "T.Sending")]
+    pub fn send_probe(&self, #[wasm_bindgen(unchecked_param_type = "T.Probe")] probe: JsValue) -> JsValue {
+        to_js(&from_js::<Probe>(probe).sending(&self.trace))
+    }
+
+    #[wasm_bindgen(js_name = pointAt, unchecked_return_type = "T.Probe")]
+    pub fn point_at(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Probe")] probe: JsValue,
+        is_own_time: bool,
+    ) -> JsValue {
+        to_js(&Probe::pointing_at(&self.trace, from_js(probe), is_own_time))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Edit[]")]
+    pub fn drag(&self, item: usize, position: f64, key: Option<String>, is_own_time: bool) -> JsValue {
+        to_js(&sending::drag(&self.trace, ItemId::new(item), position as Millis, key, is_own_time))
+    }
+
+    #[wasm_bindgen(js_name = usualKey)]
+    pub fn usual_key(&self, step: usize) -> String {
+        sending::usual_key(&self.trace, self.step(step)).into()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Suggestion")]
+    pub fn suggest(
+        &self,
+        step: usize,
+        #[wasm_bindgen(unchecked_param_type = "T.Timeliness")] wanted: JsValue,
+        key: &str,
+        partition: usize,
+    ) -> Result<JsValue, Error> {
+        Ok(to_js(&suggest::event(
+            &self.trace,
+            self.step(step),
+            from_js(wanted),
+            key,
+            PartitionId::new(partition),
+        )?))
+    }
+
+    #[wasm_bindgen(js_name = nextWatermark)]
+    pub fn next_watermark(&self, step: usize, partition: usize) -> f64 {
+        suggest::next_watermark(&self.trace, self.step(step), PartitionId::new(partition)) as f64
+    }
+
+    #[wasm_bindgen(js_name = readCommands, unchecked_return_type = "T.Command[]")]
+    pub fn read_commands(&self, text: &str) -> Result<JsValue, Error> {
+        Ok(to_js(&typed::commands(text, &self.trace.times)?))
+    }
+
+    #[wasm_bindgen(js_name = readTime)]
+    pub fn read_time(&self, text: &str, of_clock: bool) -> Result<f64, Error> {
+        Ok(typed::time(text, self.notation(of_clock))? as f64)
+    }
+
+    /// For a person to read.
+    #[wasm_bindgen(js_name = showTime)]
+    pub fn show_time(&self, time: f64, of_clock: bool) -> String {
+        self.notation(of_clock).full(time as Millis)
+    }
+
+    /// For a person to type.
+    #[wasm_bindgen(js_name = writeTime)]
+    pub fn write_time(&self, time: f64, of_clock: bool) -> String {
+        self.notation(of_clock).written(time as Millis)
+    }
+
+    fn notation(&self, of_clock: bool) -> &Notation {
+        if of_clock { &self.trace.clock } else { &self.trace.times }
+    }
+}
+
+#[wasm_bindgen(js_name = readDuration)]
+pub fn read_duration(text: &str) -> Result<f64, Error> {
+    Ok(typed::duration(text)? as f64)
+}
+
+#[wasm_bindgen(js_name = readNumber)]
+pub fn read_number(text: &str) -> Result<f64, Error> {
+    typed::number(text)
+}
+
+#[wasm_bindgen(js_name = showDuration)]
+pub fn show_duration(millis: f64) -> String {
+    notation::duration(millis as Millis)
+}

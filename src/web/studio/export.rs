@@ -1,0 +1,25 @@
+//! A run's scenario for use elsewhere: as Java for Flink, or as attributes.
+
+use crate::scenario::Error;
+use crate::studio::{flink, tag};
+use crate::web::boundary::to_js;
+use crate::web::trace::WebTrace;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(js_class = Trace)]
+impl WebTrace {
+    #[wasm_bindgen(js_name = flinkSnippet, unchecked_return_type = "T.Snippet")]
+    pub fn flink_snippet(&self) -> JsValue {
+        to_js(&flink::snippet(&self.trace.scenario))
+    }
+
+    #[wasm_bindgen(js_name = flinkJob)]
+    pub fn flink_job(&self) -> Result<String, Error> {
+        flink::job(&self.trace.scenario)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "[string, string][] | null")]
+    pub fn attributes(&self) -> JsValue {
+        to_js(&tag::attributes_of(&self.trace.scenario))
+    }
+}

@@ -1,0 +1,7 @@
+//! The exports that only the studio's build has.
+
+mod export;
+mod import;
+mod live;
+mod pictures;
+mod tune;

@@ -1,0 +1,79 @@
+//! The exports that make pictures to keep.
+
+use crate::explain::caption;
+use crate::scene::print::{Print, inside_margins, print};
+use crate::scene::shape::Font;
+use crate::scene::svg::{estimate_width, svg};
+use crate::scene::{self, Typesetter};
+use crate::web::boundary::{from_js, to_js};
+use crate::web::painter::{Painter, template};
+use crate::web::trace::WebTrace;
+use js_sys::{Function, Object};
+use wasm_bindgen::prelude::*;
+
+struct Estimator(Object);
+
+impl Typesetter for Estimator {
+    fn width(&self, text: &str, font: Font) -> f64 {
+        estimate_width(text, font)
+    }
+
+    fn template(&self, code: &str) -> Option<String> {
+        template(&self.0, code)
+    }
+}
+
+impl WebTrace {
+    fn print_with(&self, typesetter: &dyn Typesetter, request: JsValue, title: &str) -> Print {
+        let request = inside_margins(from_js(request));
+        let frame = scene::draw(&self.trace, &self.others, &request, typesetter);
+        print(
+            frame,
+            request.width,
+            &caption::of(&self.trace, request.step.min(self.trace.last_step())),
+            title,
+            typesetter,
+        )
+    }
+}
+
+#[wasm_bindgen(js_class = Trace)]
+impl WebTrace {
+    /// Paints a step with its caption. `prepare` is called with the area first; if it returns false, nothing is painted.
+    pub fn print(
+        &self,
+        painter: &Painter,
+        #[wasm_bindgen(unchecked_param_type = "T.Request")] request: JsValue,
+        title: &str,
+        #[wasm_bindgen(unchecked_param_type = "(area: T.Rect) => boolean")] prepare: &Function,
+    ) -> Result<(), JsValue> {
+        let print = self.print_with(painter, request, title);
+        if prepare.call1(&JsValue::NULL, &to_js(&print.area))?.is_truthy() {
+            painter.paint(&print.shapes)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn svg(
+        &self,
+        painter: &Painter,
+        #[wasm_bindgen(unchecked_param_type = "T.Request")] request: JsValue,
+        title: &str,
+    ) -> String {
+        svg(&self.print_with(painter, request, title), &painter.family, &painter.colours)
+    }
+
+    /// The same where there is no canvas to measure text with.
+    #[wasm_bindgen(js_name = estimatedSvg)]
+    pub fn estimated_svg(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] templates: Object,
+        family: &str,
+        colours: Vec<String>,
+        #[wasm_bindgen(unchecked_param_type = "T.Request")] request: JsValue,
+        title: &str,
+    ) -> String {
+        svg(&self.print_with(&Estimator(templates), request, title), family, &colours)
+    }
+}

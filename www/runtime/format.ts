@@ -1,0 +1,161 @@
+// Generated from src/scenario/format.rs. To refresh: UPDATE=1 cargo test
+
+/** Milliseconds, or text such as "200ms", "1.5s" or "1h 30min". */
+export type Duration = number | string;
+
+/** A duration since the epoch, a time of day such as "08:36", or ISO 8601. */
+export type Time = number | string;
+
+/** An event (`time`), a watermark placed by hand, an `end`, or a bare `at` that lets time pass. */
+export interface Item {
+  /** The clock when the source reads it. Without one, 1 s after the item before. */
+  at?: Time;
+  time?: Time;
+  key?: string;
+  value?: number;
+  /** Counted from 0. */
+  partition?: number;
+  marker?: boolean;
+  watermark?: Time;
+  end?: true;
+}
+
+/** docs/scenario.md explains each field. */
+export interface Scenario {
+  version?: 1;
+  title?: string | {
+    en?: string;
+    zh?: string;
+  };
+  time?: 'event' | 'ingestion' | 'processing';
+  window: {
+    type: 'tumbling';
+    size: Duration;
+    /** Default: 0. */
+    offset?: Duration;
+  } | {
+    type: 'sliding';
+    size: Duration;
+    slide: Duration;
+    /** Default: 0. */
+    offset?: Duration;
+  } | {
+    type: 'session';
+    gap: Duration;
+  } | {
+    type: 'count';
+    size: number;
+    slide?: number;
+  };
+  watermark?: {
+    type?: 'bounded' | 'monotonous' | 'legacy-bounded' | 'clock-lag' | 'punctuated' | 'none';
+    /** How far it stays behind what it follows. Default: 0. */
+    delay?: Duration;
+    /** The time between ticks. Default: 200. */
+    interval?: Duration;
+    emit?: 'periodic' | 'per-event';
+    /** How long a partition may be quiet before it is left out. Without one, it never is. */
+    idleTimeout?: Duration;
+  };
+  /** How long a window is kept after its end. Default: 0. */
+  allowedLateness?: Duration;
+  lateData?: 'drop' | 'side-output';
+  /** For time windows only. */
+  trigger?: {
+    type?: 'default';
+    /** Empties the window at each firing. */
+    purge?: boolean;
+  } | {
+    type: 'count';
+    count: number;
+    /** Empties the window at each firing. */
+    purge?: boolean;
+  } | {
+    type: 'continuous-event-time';
+    every: Duration;
+    /** Empties the window at each firing. */
+    purge?: boolean;
+  } | {
+    type: 'continuous-processing-time';
+    every: Duration;
+    /** Empties the window at each firing. */
+    purge?: boolean;
+  };
+  aggregate?: 'count' | 'sum' | 'min' | 'max' | 'avg';
+  /** Default: 1. */
+  partitions?: number;
+  /** The time from a source to the window operator: one for all, or one for each partition. Default: 0. */
+  lag?: Duration | Duration[];
+  /** An offset such as "+08:00", or a name such as "Asia/Shanghai". Default: "UTC". */
+  timeZone?: string;
+  axis?: 'auto' | 'milliseconds' | 'seconds' | 'time-of-day' | 'date';
+  /** The view that it opens in. */
+  view?: 'timeline' | 'clocks' | 'pipeline' | 'compare';
+  /** How many outputs the Pipeline view draws. Default: 1. */
+  outputs?: number;
+  /** One or two other settings for the Compare view. Each field replaces the scenario's own. */
+  compare?: {
+    time?: 'event' | 'ingestion' | 'processing';
+    window?: {
+      type: 'tumbling';
+      size: Duration;
+      /** Default: 0. */
+      offset?: Duration;
+    } | {
+      type: 'sliding';
+      size: Duration;
+      slide: Duration;
+      /** Default: 0. */
+      offset?: Duration;
+    } | {
+      type: 'session';
+      gap: Duration;
+    } | {
+      type: 'count';
+      size: number;
+      slide?: number;
+    };
+    watermark?: {
+      type?: 'bounded' | 'monotonous' | 'legacy-bounded' | 'clock-lag' | 'punctuated' | 'none';
+      /** How far it stays behind what it follows. Default: 0. */
+      delay?: Duration;
+      /** The time between ticks. Default: 200. */
+      interval?: Duration;
+      emit?: 'periodic' | 'per-event';
+      /** How long a partition may be quiet before it is left out. Without one, it never is. */
+      idleTimeout?: Duration;
+    };
+    /** How long a window is kept after its end. */
+    allowedLateness?: Duration;
+    /** For time windows only. */
+    trigger?: {
+      type?: 'default';
+      /** Empties the window at each firing. */
+      purge?: boolean;
+    } | {
+      type: 'count';
+      count: number;
+      /** Empties the window at each firing. */
+      purge?: boolean;
+    } | {
+      type: 'continuous-event-time';
+      every: Duration;
+      /** Empties the window at each firing. */
+      purge?: boolean;
+    } | {
+      type: 'continuous-processing-time';
+      every: Duration;
+      /** Empties the window at each firing. */
+      purge?: boolean;
+    };
+    aggregate?: 'count' | 'sum' | 'min' | 'max' | 'avg';
+  }[];
+  /** Stops, questions and challenges: see docs/course.md. */
+  lesson?: object;
+  /** The items, in order of arrival. */
+  input?: Item[];
+  $schema?: string;
+}
+
+/** @internal The element's attributes that set one of those fields. */
+export const SCENARIO_ATTRIBUTES = ["time", "window", "offset", "watermark", "delay", "interval", "emit", "idle-timeout", "allowed-lateness", "late-data", "trigger", "aggregate", "partitions", "lag", "time-zone", "axis", "view", "outputs", "events"];
