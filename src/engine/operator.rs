@@ -62,6 +62,7 @@ pub struct Operator {
     pub open: Slab<Open>,
     pub keys: IdVec<KeyId, KeyState>,
     timers: BinaryHeap<Reverse<(Millis, WindowId, Slot)>>,
+    is_timed_by_clock: bool,
     /// Continuous timers that found their window empty. They leave no entry, but cost as much.
     silent_timers: usize,
     /// Times that an element was added to one more window by itself, as under a count trigger.
@@ -93,6 +94,7 @@ impl Operator {
             open: Slab::default(),
             keys: vec![KeyState::default(); keys].into(),
             timers: BinaryHeap::new(),
+            is_timed_by_clock: !settings.uses_watermarks(),
             silent_timers: 0,
             visits: 0,
         }
@@ -125,8 +127,9 @@ impl Operator {
     }
 
     /// When the clock has to call `run_timers` next.
+    #[inline(always)]
     pub fn next_clock_timer(&self) -> Option<Millis> {
-        self.timers.peek().filter(|_| !self.settings.uses_watermarks()).map(|Reverse(timer)| timer.0)
+        self.timers.peek().filter(|_| self.is_timed_by_clock).map(|Reverse(timer)| timer.0)
     }
 
     /// Runs the timers up to `until`. All their firings make one step, and their clearings another,

@@ -10,7 +10,7 @@ const MAX_ROWS = 100;
 
 export function outputTable(session: Session, words: Words, firstStep = 0): TemplateResult {
   const { playback } = session;
-  const rows: Row[] = session.trace.rows(playback.step, MAX_ROWS).filter((row: Row) => row.step > firstStep);
+  const rows = session.trace.rows(playback.step, MAX_ROWS).filter((row) => row.step > firstStep);
   const hidden = firstStep > 0 ? 0 : (rows[0]?.number ?? 0);
   const row = ({ step, key, subject, value, tone, note }: Row) =>
     html`<tr class=${step === playback.step ? 'fresh' : nothing}>

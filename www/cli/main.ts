@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { version } from '../../package.json';
-import type { Result } from '../runtime/results.js';
 import { exportJob } from './export.js';
 import { importFile } from './import.js';
 import { print } from './io.js';
@@ -48,7 +47,7 @@ async function run(args: string[]): Promise<void> {
   // A few steps at a time, so that a long run's results never exist all at once.
   const page = 200;
   for (let step = 0; step <= trace.steps(); step += page) {
-    const results: Result[] = trace.results(step, step + page - 1);
+    const results = trace.results(step, step + page - 1);
     await print(results.map((result) => `${JSON.stringify(result)}\n`).join(''));
   }
 }

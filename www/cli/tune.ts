@@ -2,7 +2,6 @@
 
 import { parseArgs } from 'node:util';
 import { ScenarioError } from '../runtime/errors.js';
-import type { Tuning } from '../runtime/generated.js';
 import {
   curveTable,
   DEFAULT_GOAL,
@@ -42,7 +41,7 @@ export async function tune(args: string[]): Promise<void> {
   worded('--goal: ', () => tuner.aim(values.goal));
   while (!tuner.advance(2 ** 30));
 
-  const tuning: Tuning = tuner.tuning();
+  const tuning = tuner.tuning();
   const histograms = tuning.disorder.slice(0, 1).filter(({ bins }) => bins.length > 0);
   const paragraphs = [
     words.say('tune.disorder-note'),

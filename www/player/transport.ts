@@ -3,7 +3,7 @@
 import { html, type TemplateResult } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { live } from 'lit-html/directives/live.js';
-import type { Caption, Mark } from '../runtime/generated.js';
+import type { Caption } from '../runtime/generated.js';
 import { SPEEDS } from '../session/playback.js';
 import type { Context } from './context.js';
 import { icon } from './icons.js';
@@ -33,7 +33,8 @@ export function transport({ session, words }: Context): TemplateResult {
   // In a lesson, marks ahead of the playhead would give the predictions away.
   const known = session.scenario.lesson ? step : steps;
   const marks = () =>
-    (trace.marks(MARK_SLOTS) as Mark[])
+    trace
+      .marks(MARK_SLOTS)
       .filter((mark) => mark.step <= known)
       .map((mark) => html`<i class="tone-${mark.tone}" .style=${`left: ${share(mark.step)}`}></i>`);
   const number = ({ target }: Event) => Number((target as HTMLInputElement).value);

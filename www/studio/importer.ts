@@ -70,7 +70,7 @@ export class Importer {
   async read(options: ImportOptions, pause: Pause): Promise<ImportReport> {
     this.job.start(options);
     while (!this.job.advance(BYTES_A_SLICE)) await pause(this.job.progress());
-    const report: ImportReport = this.job.report();
+    const report = this.job.report();
     if (this.encoding !== 'utf-8')
       report.notes.unshift({ code: 'import.note.encoding', args: [['name', this.encoding.toUpperCase()]] });
     return report;

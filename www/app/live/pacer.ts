@@ -47,7 +47,7 @@ export class ClockPacer implements Pacer {
       step = session.nextStop(step, true);
       phase -= 1;
       // The picture will have moved on while this is read, so it says when it happened.
-      const caption: Caption = session.trace.caption(step);
+      const caption = session.trace.caption(step);
       const args: Message['args'] = [
         ['clock', session.trace.clockText(step)],
         ['lead', caption.lead],

@@ -39,7 +39,7 @@ export class LossList {
     const headings = ['time', 'key', ...(this.hasPartitions ? ['partition'] : []), 'behind-watermark'].map(
       say,
     );
-    const page: LateEvent[] = this.trace.lateEvents(this.first, PAGE);
+    const page = this.trace.lateEvents(this.first, PAGE);
 
     const worst = (kind: string, losers: Loser[], name: (event: LateEvent) => string) => {
       const rows = losers.map(({ first, lost, events }) => [
