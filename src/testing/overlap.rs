@@ -38,17 +38,6 @@ fn shared_sums_equal_each_windows_own_events() {
 }
 
 #[test]
-fn a_trigger_that_cannot_share_sums_meets_the_cap() {
-    let refused = run(&json!({
-        "window": { "type": "sliding", "size": 10_000, "slide": 1 },
-        "trigger": { "type": "count", "count": 1_000_000 },
-        "input": vec![json!({ "time": 0 }); 20_000],
-    }));
-    let error = refused.err().unwrap();
-    assert_eq!((error.path(), error.problem().code), ("window.slide", "error.limit-record"));
-}
-
-#[test]
 fn too_many_open_windows_are_refused() {
     let mut input = vec![json!({ "at": 0 }); 10_000];
     input.extend((0..201).map(|key| json!({ "at": 0, "time": 0, "key": key.to_string() })));

@@ -55,3 +55,13 @@ test('input past a limit is refused without the memory that it would take', () =
   });
   assert.match(stdout, /^(input: .*2 million items.*\n){2}scenario: .*256 MB/);
 });
+
+// Not in Rust, where the unoptimised engine would take half a minute to get there.
+test('a trigger that cannot share sums meets the cap on a run', async () => {
+  const refused = simulate({
+    window: { type: 'sliding', size: 10_000, slide: 1 },
+    trigger: { type: 'count', count: 1_000_000 },
+    input: Array(20_000).fill({ time: 0 }),
+  });
+  await assert.rejects(refused, /^ScenarioError: window\.slide: the run is over the limit/);
+});
