@@ -131,6 +131,11 @@ test('a watermark, a wait and an end can be sent, and the end taken back', async
   await expectText(caption(page), 'The clock runs on to 7 s, but the watermark does not follow');
   await press(page, 'Send a watermark');
   await expectText(caption(page), 'the last millisecond of window [0, 5)');
+  await sendLine(page).fill('end\n8s');
+  await page.keyboard.press('Enter');
+  await expectText(page.locator('#reading'), 'has ended by then');
+  // That end was refused too, so there is none to take back.
+  assert.equal(await page.getByRole('button', { name: 'Take the end back' }).count(), 0);
   await press(page, 'End the input');
   await expectText(caption(page), 'the last millisecond of window [5, 10)');
   await sendLine(page).fill('8s');

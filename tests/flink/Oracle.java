@@ -95,6 +95,9 @@ public class Oracle {
         final StreamConfig hostConfig;
         final List<Item> items = new ArrayList<>();
         final int[] eventNumbers;
+        /** Each event's place in the order of arrival at the operator. */
+        final int[] arrivals;
+        int arrived;
         final long[] lags;
         final List<StreamOperator<?>> operators = new ArrayList<>();
         final ArrayNode results = JSON.createArrayNode();
@@ -108,6 +111,7 @@ public class Oracle {
             this.task = task;
             this.hostConfig = hostConfig;
             eventNumbers = new int[scenario.path("input").size()];
+            arrivals = new int[eventNumbers.length];
             int events = 0;
             for (JsonNode item : scenario.path("input")) {
                 eventNumbers[items.size()] = item.has("time") ? events++ : -1;
@@ -311,11 +315,12 @@ public class Oracle {
         public void process(String key, Context context, Iterable<Integer> members, Collector<Object> unused) {
             var indexes = new ArrayList<Integer>();
             members.forEach(indexes::add);
-            Collections.sort(indexes);
+            // Flink lists them as they arrived, except after a merge, where it leaves their order open.
+            if (run.scenario.at("/window/type").asText().equals("session")) indexes.sort(Comparator.comparing(index -> run.arrivals[index]));
             ObjectNode fire = run.withWatermark(run.result("fire")).put("key", key);
             if (context.window() instanceof TimeWindow window) fire.put("start", window.getStart()).put("end", window.getEnd());
             ArrayNode events = fire.putArray("events");
-            indexes.forEach(index -> events.add(run.eventNumbers[index]));
+            indexes.stream().sorted().forEach(index -> events.add(run.eventNumbers[index]));
             var values = indexes.stream().mapToDouble(index -> run.items.get(index).value).summaryStatistics();
             // A plain sum, as a user's aggregate would do it: getSum() compensates for rounding.
             double sum = indexes.stream().mapToDouble(index -> run.items.get(index).value).reduce(0, Double::sum);
@@ -391,6 +396,7 @@ public class Oracle {
         public void collect(StreamRecord<Integer> record) {
             if (run.eventNumbers[record.getValue()] < 0) return;
             send(() -> {
+                run.arrivals[record.getValue()] = run.arrived++;
                 windows.setKeyContextElement1(record);
                 windows.processElement(record);
             });

@@ -52,6 +52,8 @@ export class Sender {
     if (!(error instanceof ScenarioError) || error.problem.code !== 'error.inject-ended') return undefined;
     const { session } = this;
     const end = Number(/\d+/.exec(error.path));
+    // One that was among the lines just sent has been refused with them.
+    if (!session.input[end]?.end) return undefined;
     return () => {
       while (session.itemsRead(session.playback.step) > end) session.playback.seek(session.playback.step - 1);
       return session.editAhead([{ remove: end }]);
