@@ -256,7 +256,7 @@ test('a page’s single-key shortcuts do not take the keys that the player’s c
   assert.deepEqual(await page.evaluate(() => taken), ['k', 'PageDown']);
 });
 
-test('twenty players share one instance, and 300 more leave nothing behind', async (t) => {
+test('twenty players share one instance, and a thousand more leave nothing behind', async (t) => {
   const page = await browser.newPage(t);
   await page.addInitScript(watchInstances);
   browser.pages.set('/twenty.html', { body: `<!doctype html>${SCRIPT}${tag().repeat(20)}` });
@@ -280,7 +280,7 @@ test('twenty players share one instance, and 300 more leave nothing behind', asy
     const { nodes, jsEventListeners } = await devtools.send('Memory.getDOMCounters');
     return { wasm, nodes, jsEventListeners };
   };
-  const [before, later] = [await churn(10), await churn(300)];
+  const [before, later] = [await churn(10), await churn(1000)];
   assert.equal(later.wasm.length, 1);
   assert.deepEqual(later.wasm, before.wasm);
   assert.ok(
