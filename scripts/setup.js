@@ -67,9 +67,14 @@ export async function ensureRust() {
   }
 }
 
+/** Chromium without its windows and toolbars, which opens a page in a quarter of the time. */
+const HEADLESS_SHELL = 'chromium-headless-shell';
+
 /** The browser for tests: $CHROMIUM, or one that is installed. */
 export function findChromium() {
-  const onPath = findProgram('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable');
+  const onPath =
+    findProgram(HEADLESS_SHELL) ??
+    findProgram('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable');
   const elsewhere = [
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
@@ -78,9 +83,10 @@ export function findChromium() {
 }
 
 export async function ensureChromium() {
-  if (!findChromium() && process.getuid?.() === 0 && ask('apt-get', ['--version'])) {
+  const isMissing = process.env.CI ? !findProgram(HEADLESS_SHELL) : !findChromium();
+  if (isMissing && process.getuid?.() === 0 && ask('apt-get', ['--version'])) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    const packages = ['chromium', 'fonts-noto-cjk', 'fonts-inter'];
+    const packages = [HEADLESS_SHELL, 'fonts-noto-cjk', 'fonts-inter'];
     await attempt('apt-get', ['update', '-qq'], { env });
     await attempt('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages], { env });
   }

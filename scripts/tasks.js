@@ -1,8 +1,9 @@
 // What the npm scripts do: `node scripts/tasks.js NAME`.
 
 import { readdirSync, watch } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { ensureChromium, ensurePackages, ensureRust, TARGET } from './setup.js';
+import { ensureChromium, ensurePackages, ensureRust } from './setup.js';
 import { attempt, main, root, run, runTool } from './shell.js';
 import { buildWasm } from './wasm.js';
 
@@ -54,7 +55,8 @@ async function test() {
   await run(process.execPath, [
     '--test',
     '--test-reporter=spec',
-    '--test-concurrency=2',
+    // One more than there are cores, because a test spends part of its time waiting for the page.
+    `--test-concurrency=${availableParallelism() + 1}`,
     ...files.map((file) => join('tests', file)),
   ]);
 }
@@ -84,10 +86,10 @@ async function size() {
 }
 
 async function lint() {
-  const clippy = (...flags) => run('cargo', ['clippy', '--locked', ...flags, '--', '-D', 'warnings']);
   await run('cargo', ['fmt', '--all', '--check']);
-  await clippy('--package=latecomer', '--package=bindgen', '--all-targets');
-  await clippy('--package=player', '--package=studio', '--target', TARGET);
+  // The `studio` package is the same code as the crate itself.
+  const packages = ['--workspace', '--exclude=studio', '--all-targets'];
+  await run('cargo', ['clippy', '--locked', ...packages, '--', '-D', 'warnings']);
   await run('cargo', ['package', '--locked', '--allow-dirty', '--quiet']);
   await runTool('@biomejs/biome', 'biome', ['ci', '--error-on-warnings']);
   // The type checker reads the generated bindings.

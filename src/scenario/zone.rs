@@ -45,17 +45,20 @@ impl Zone {
     }
 }
 
-/// A named zone's offset at an instant, or `None` for an unknown name. The web layer sets it to the browser's.
-#[cfg(target_arch = "wasm32")]
-pub static DATABASE: std::sync::OnceLock<fn(&str, Millis) -> Option<Millis>> = std::sync::OnceLock::new();
+/// Gives a named zone's offset at an instant, or `None` for an unknown name.
+type Database = fn(&str, Millis) -> Option<Millis>;
 
-#[cfg(target_arch = "wasm32")]
+/// The web layer sets it to the browser's.
+pub static DATABASE: std::sync::OnceLock<Database> = std::sync::OnceLock::new();
+
 fn look_up(name: &str, instant: Millis) -> Option<Millis> {
+    #[cfg(not(target_arch = "wasm32"))]
+    DATABASE.get_or_init(|| bundled);
     DATABASE.get()?(name, instant)
 }
 
 #[cfg(not(target_arch = "wasm32"))]
-fn look_up(name: &str, instant: Millis) -> Option<Millis> {
+fn bundled(name: &str, instant: Millis) -> Option<Millis> {
     let instant = jiff::Timestamp::from_millisecond(instant).ok()?;
     Some(Millis::from(jiff::tz::TimeZone::get(name).ok()?.to_offset(instant).seconds()) * time::SECOND)
 }

@@ -11,10 +11,8 @@ mod reader;
 #[cfg(feature = "studio")]
 mod studio;
 mod trace;
-#[cfg(target_arch = "wasm32")]
 mod zone;
 
-#[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();

@@ -5,7 +5,7 @@ import type { Engine, Simulation, Trace, WasmObject } from './engine.js';
 import type { Item, Scenario } from './format.js';
 import type { Edit } from './generated.js';
 import { applyPatch } from './patch.js';
-import { PART_ITEMS, partsOf, type ScenarioText } from './scenario-text.js';
+import { PART_ITEMS, partsOf, type ScenarioText, toText } from './scenario-text.js';
 import { finishNow, SLICE, stretch, type Task, type Work } from './scheduler.js';
 
 interface Options {
@@ -85,11 +85,11 @@ export class Loading implements Work {
     else yield* stretch(this.run(yield* stretch(this.read(origin), 0, READ_SHARE)), READ_SHARE, 1);
   }
 
-  private *run(simulation: Simulation): Task<void> {
+  private *run(simulation: Simulation, isLast = true): Task<void> {
     this.hold(simulation);
     while (!simulation.advance(SLICE)) yield simulation.progress() / 2;
     const trace = this.hold(simulation.finish());
-    if (!this.options.shown) return;
+    if (!this.options.shown || !isLast) return;
     for (let done = trace.prepare(SLICE); done < 1; done = trace.prepare(SLICE)) yield (1 + done) / 2;
   }
 
@@ -101,7 +101,7 @@ export class Loading implements Work {
       const share = (part: number) => (index + part) / rounds.length;
       this.free();
       this.scenario = yield* stretch(applyPatch(this.scenario, this.hold(edited)), share(0), share(0.2));
-      yield* stretch(this.run(edited.start()), share(0.2), share(1));
+      yield* stretch(this.run(edited.start(), index === rounds.length - 1), share(0.2), share(1));
     }
   }
 
@@ -138,7 +138,7 @@ export function variantsOf(engine: Engine, trace: () => Trace): Loading[] {
 
 /** Runs a small scenario at once, for the length of one look at its trace. */
 export function withTrace<T>(engine: Engine, scenario: Scenario, use: (trace: Trace) => T): T {
-  const trace = finishNow(new Loading(engine, JSON.stringify(scenario)));
+  const trace = finishNow(new Loading(engine, toText(scenario)));
   try {
     return use(trace);
   } finally {
