@@ -6,7 +6,7 @@ use crate::message::Message;
 use crate::query::{Trace, sort_by};
 use crate::record::{ElementId, StepId, WindowId};
 use crate::scenario::notation::duration;
-use crate::scenario::{Aggregate, Emit, Generator, KeyId, Layout, Millis, Settings, Span, Trigger};
+use crate::scenario::{Aggregate, Emit, Generator, KeyId, LateData, Layout, Millis, Settings, Span, Trigger};
 use serde::Serialize;
 
 /// The table looks at this many of each run's newest firings and late events.
@@ -169,6 +169,10 @@ fn facets(settings: &Settings) -> Vec<Message> {
         Aggregate::Avg => "facet.avg",
     });
     let strategy = settings.watermark;
+    let mut lags = Vec::from_iter(settings.lag.iter().map(|&lag| duration(lag)));
+    if lags.iter().all(|lag| *lag == lags[0]) {
+        lags.truncate(1);
+    }
     let is_periodic = strategy.emit == Emit::Periodic;
     vec![
         names::time_domain(settings.time),
@@ -182,5 +186,9 @@ fn facets(settings: &Settings) -> Vec<Message> {
         trigger,
         Message::new(if settings.purge { "facet.purging" } else { "facet.accumulating" }),
         aggregate,
+        Message::new(if settings.late_data == LateData::Drop { "facet.drop" } else { "facet.side-output" }),
+        Message::new(if settings.is_parallel() { "facet.partitions" } else { "facet.one-partition" })
+            .with("count", settings.partitions().len()),
+        Message::new("facet.lag").with("lags", lags.join(" / ")),
     ]
 }

@@ -1,8 +1,8 @@
 //! Turns what a reader sends, points at or drags into edits, and says what an event would do.
 
 use crate::id::Id;
-use crate::query::Trace;
-use crate::record::{Fate, StepId};
+use crate::query::{Trace, Trials};
+use crate::record::{Arrival, Fate, StepId};
 use crate::scenario::notation::Notation;
 use crate::scenario::typed::Command;
 use crate::scenario::{Edit, Item, ItemId, Millis, NewItem, PartitionId, Result, TimeDomain};
@@ -20,7 +20,9 @@ pub struct Probe {
     pub at: Option<Millis>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// What would become of such an event.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Preview {
     pub fate: Fate,
     /// Where it would land on the windows' axis.
@@ -28,6 +30,7 @@ pub struct Preview {
     /// How many more firings there would be before the script goes on.
     pub firings: usize,
     /// The watermark that it would meet.
+    #[serde(skip)]
     pub watermark: Millis,
 }
 
@@ -114,27 +117,33 @@ impl Probe {
         inject(trace, self.step, written(trace, event, Some(self.partition)))
     }
 
-    /// Runs with the event, and without the part of the script that is read after it arrives.
-    pub fn preview(&self, trace: &Trace) -> Result<Preview> {
-        let Sending { edit, item } = self.sending(trace);
+    /// The clock when the event is read, and the edit that drops the part of the script that is read after it arrives.
+    fn cut(&self, trace: &Trace) -> (Millis, Edit) {
+        let (settings, next) = (trace.settings(), trace.next_item(self.step));
         let at = trace.earliest_at(self.step).max(self.at.unwrap_or(Millis::MIN));
-        let lag = trace
-            .settings()
-            .lag
-            .get(trace.settings().subtask_of(self.partition).index())
-            .copied()
-            .unwrap_or(0);
-        let rest =
-            Edit::RemoveFrom(trace.items().first_unless(|other| lag > 0 && other.at < at + lag).max(item));
-        let wait = inject(trace, self.step, NewItem::wait_until(at).written(None)).edit;
-        let (with, without) = (trace.edited(&[rest.clone(), edit])?, trace.edited(&[rest, wait])?);
-        let arrival = with.arrival(item);
-        Ok(Preview {
-            fate: arrival.fate,
-            position: with.position(item),
-            firings: with.summary().firings.saturating_sub(without.summary().firings),
-            watermark: with.watermark(arrival.step),
+        let lag = settings.lag.get(settings.subtask_of(self.partition).index()).copied().unwrap_or(0);
+        (at, Edit::RemoveFrom(trace.items().first_unless(|other| lag > 0 && other.at < at + lag).max(next)))
+    }
+
+    /// A preview whose `firings` are all those up to then, which saves a run.
+    pub fn outcome(&self, trace: &Trace, trials: &mut Trials) -> Result<Preview> {
+        let Sending { edit, item } = self.sending(trace);
+        trials.run(trace, &[self.cut(trace).1, edit], |run| {
+            let Arrival { fate, step, .. } = run.arrival(item);
+            Preview {
+                fate,
+                position: run.position(item),
+                firings: run.summary().firings,
+                watermark: run.watermark(step),
+            }
         })
+    }
+
+    pub fn preview(&self, trace: &Trace, trials: &mut Trials) -> Result<Preview> {
+        let (with, (at, cut)) = (self.outcome(trace, trials)?, self.cut(trace));
+        let wait = inject(trace, self.step, NewItem::wait_until(at).written(None)).edit;
+        let without = trials.run(trace, &[cut, wait], Trace::summary)?;
+        Ok(Preview { firings: with.firings.saturating_sub(without.firings), ..with })
     }
 }
 

@@ -5,7 +5,7 @@ use super::sending::Probe;
 use crate::engine::Lateness;
 use crate::id::Id;
 use crate::message::Message;
-use crate::query::Trace;
+use crate::query::{Trace, Trials};
 use crate::record::{FINAL_WATERMARK, Fate, NO_WATERMARK, StepId, WindowId};
 use crate::scenario::time::MAX_TIME;
 use crate::scenario::{Millis, PartitionId, Result, Settings, TimeDomain};
@@ -43,6 +43,7 @@ pub fn next_watermark(trace: &Trace, step: StepId, partition: PartitionId) -> Mi
 /// An event that really comes as wanted, preferably of `key` and at a round time.
 pub fn event(
     trace: &Trace,
+    trials: &mut Trials,
     step: StepId,
     wanted: Timeliness,
     key: &str,
@@ -51,7 +52,7 @@ pub fn event(
     let read = trace.items().iter().take(trace.next_item(step).index());
     let latest = read.filter(|item| item.is_event()).map(|item| item.time).max();
     let probe = |key: &str, time| Probe { step, key: key.to_owned(), time, partition, at: None };
-    let watermark = probe(key, latest.unwrap_or(0)).preview(trace)?.watermark;
+    let watermark = probe(key, latest.unwrap_or(0)).outcome(trace, trials)?.watermark;
     let impossible = |code| Suggestion::Impossible {
         reason: Message::new(code).with("watermark", names::watermark(trace, watermark)),
     };
@@ -61,7 +62,7 @@ pub fn event(
     for (key, edge) in edges(trace, step, wanted, key, latest.unwrap_or(0), watermark) {
         for time in round_times(edge, trace.settings().window.pace(), wanted == Timeliness::InOrder) {
             let event = probe(key, time);
-            let fate = event.preview(trace)?.fate;
+            let fate = event.outcome(trace, trials)?.fate;
             let is_as_wanted = match wanted {
                 Timeliness::InOrder => fate == Fate::OnTime && Some(time) >= latest,
                 Timeliness::OutOfOrder => matches!(fate, Fate::OnTime | Fate::Behind) && Some(time) < latest,

@@ -1,9 +1,8 @@
-use super::fix::fixes;
 use super::fix::remedy::{Fix, Remedy};
-use super::traps;
 use super::why::{Explanation, explain, questions};
+use super::{fix, traps};
 use crate::id::Id;
-use crate::query::{Output, Subject, Trace};
+use crate::query::{Output, Subject, Target, Trace, Trials};
 use crate::record::*;
 use crate::scenario::time::duration;
 use crate::scenario::{Edit, TimeDomain};
@@ -12,6 +11,10 @@ use crate::testing::{LOCALES, Locale, case, patched, some_step, trace_of, tumbli
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
+
+fn fixes(trace: &Trace, target: Target, step: StepId) -> Vec<Fix> {
+    fix::fixes(trace, &mut Trials::unlimited(), target, step)
+}
 
 fn told(trace: &Trace, subject: Subject, step: StepId, locale: &Locale) -> String {
     let target = subject.into();
@@ -64,7 +67,19 @@ proptest! {
         for locale in &*LOCALES {
             subjects(&trace).for_each(|subject| drop(told(&trace, subject, step, locale)));
             questions(&trace, step).iter().for_each(|question| drop(locale.say(&question.text)));
-            traps::find(&trace, true).iter().for_each(|trap| drop(locale.say(&trap.text)));
+            traps::find(&trace, &mut Trials::unlimited()).iter().for_each(|trap| drop(locale.say(&trap.text)));
+        }
+    }
+
+    #[test]
+    fn a_search_in_slices_finds_the_same(scenario in scenario(), index: Index, budget in 1..60_usize) {
+        let trace = trace_of(&scenario);
+        let step = some_step(&trace, index);
+        let targets = trace.open_windows(step).take(1).map(Subject::Window).chain(trace.late(step).first().map(|&late| Subject::Event(trace.event_of(late))));
+        for target in targets.map(Target::from) {
+            let mut trials = Trials::default();
+            let mut slices = std::iter::repeat_with(|| trials.advance(budget, |trials| fix::fixes(&trace, trials, target, step)));
+            prop_assert_eq!(slices.find_map(|answer| answer).unwrap(), fixes(&trace, target, step));
         }
     }
 
@@ -188,13 +203,19 @@ fn each_trap_is_spotted_and_its_fix_clears_it() {
         ("trap.day-window", day),
     ] {
         let trace = trace_of(&scenario);
-        let found = traps::find(&trace, true);
+        let found = traps::find(&trace, &mut Trials::unlimited());
         assert_eq!(found.iter().map(|trap| trap.text.code).collect::<Vec<_>>(), [code]);
         if code != "trap.last-window" {
             let Remedy::Change { edits } = &found[0].fix.as_ref().unwrap().remedy else { panic!("{code}") };
             let mended = applied(&scenario, edits);
-            assert!(traps::find(&mended, true).iter().all(|trap| trap.text.code != code), "{code}");
+            assert!(
+                traps::find(&mended, &mut Trials::unlimited()).iter().all(|trap| trap.text.code != code),
+                "{code}"
+            );
         }
     }
-    assert_eq!(traps::find(&trace_of(&case("slide-equal-to-size-is-tumbling")), true), []);
+    assert_eq!(
+        traps::find(&trace_of(&case("slide-equal-to-size-is-tumbling")), &mut Trials::unlimited()),
+        []
+    );
 }

@@ -4,7 +4,7 @@ use super::fix::Fix;
 use super::names;
 use crate::id::Id;
 use crate::message::Message;
-use crate::query::{Subject, Target, Trace};
+use crate::query::{Subject, Target, Trace, Trials};
 use crate::record::*;
 use crate::scenario::notation::{duration, iso_date, time_of_day, written_duration};
 use crate::scenario::time::{DAY, HOUR, SECOND};
@@ -22,27 +22,30 @@ pub struct Trap {
     pub fix: Option<Fix>,
 }
 
-/// `prove` says whether the run is small enough to try remedies on unasked.
-pub fn find(trace: &Trace, prove: bool) -> Vec<Trap> {
-    let attempt = |edit: &Edit| prove.then(|| trace.edited(std::slice::from_ref(edit)).ok()).flatten();
+pub fn find(trace: &Trace, trials: &mut Trials) -> Vec<Trap> {
     let causes = [
-        empty_partition(trace, &attempt),
-        far_future(trace, &attempt),
-        seconds_as_millis(trace, &attempt),
-        count_trigger(trace, &attempt),
+        empty_partition(trace, trials),
+        far_future(trace, trials),
+        seconds_as_millis(trace, trials),
+        count_trigger(trace, trials),
     ];
     let mut traps: Vec<Trap> = causes.into_iter().flatten().collect();
     // Nearly every unfinished stream has a last window, so it is only news when nothing else is wrong.
     traps.extend(last_window(trace).filter(|_| traps.is_empty()));
-    traps.extend(day_window(trace, &attempt));
+    traps.extend(day_window(trace, trials));
     traps
 }
 
-type Attempt<'a> = &'a dyn Fn(&Edit) -> Option<Trace>;
-
-/// A fix that is offered only if the run then fires more, or loses fewer events.
-fn proven(trace: &Trace, attempt: Attempt, label: Message, edit: Edit) -> Option<Fix> {
-    let (before, after) = (trace.summary(), attempt(&edit)?.summary());
+/// A fix that is offered only if the run then fires more, or loses fewer events and at most `most_late`.
+fn proven(
+    trace: &Trace,
+    trials: &mut Trials,
+    label: &'static str,
+    edit: Edit,
+    most_late: usize,
+) -> Option<Fix> {
+    let (before, edits) = (trace.summary(), vec![edit]);
+    let after = trials.run(trace, &edits, Trace::summary).ok().filter(|after| after.late <= most_late)?;
     let promise = match () {
         () if after.late < before.late => {
             Message::new("promise.fewer-late").with("before", before.late).with("after", after.late)
@@ -52,7 +55,7 @@ fn proven(trace: &Trace, attempt: Attempt, label: Message, edit: Edit) -> Option
         }
         () => return None,
     };
-    Some(Fix::change(label, promise, vec![edit]))
+    Some(Fix::change(Message::new(label), promise, edits))
 }
 
 fn last_window(trace: &Trace) -> Option<Trap> {
@@ -64,7 +67,7 @@ fn last_window(trace: &Trace) -> Option<Trap> {
     Some(Trap { from: step, text, target: Some(Subject::Window(window).into()), fix: None })
 }
 
-fn empty_partition(trace: &Trace, attempt: Attempt) -> Option<Trap> {
+fn empty_partition(trace: &Trace, trials: &mut Trials) -> Option<Trap> {
     let (settings, last) = (trace.settings(), trace.last_step());
     let is_silent = |&subtask: &SubtaskId| {
         let first = trace.sent_by(subtask, last).first();
@@ -83,12 +86,12 @@ fn empty_partition(trace: &Trace, attempt: Attempt) -> Option<Trap> {
         from: first_watermark.received,
         text: Message::new("trap.empty-partition").with("partition", subtask),
         target: Some(Subject::Input(subtask).into()),
-        fix: proven(trace, attempt, Message::new("fix.idle-timeout"), edit),
+        fix: proven(trace, trials, "fix.idle-timeout", edit, usize::MAX),
     })
 }
 
 /// An event far ahead of those on both sides of it, after which events are lost.
-fn far_future(trace: &Trace, attempt: Attempt) -> Option<Trap> {
+fn far_future(trace: &Trace, trials: &mut Trials) -> Option<Trap> {
     let (settings, late) = (trace.settings(), &trace.stage().late);
     (settings.is_by_event_time() && !late.is_empty()).then_some(())?;
     let far = 5 * (settings.window.length() + settings.watermark.trails_by() + settings.lateness());
@@ -101,18 +104,17 @@ fn far_future(trace: &Trace, attempt: Attempt) -> Option<Trap> {
     };
     let event = trace.record.peaks.iter().map(|peak| peak.event).find(stands_out)?;
     let victim = late.iter().map(|&element| trace.event_of(element)).find(|&victim| victim > event)?;
-    // Where a whole device is ahead, removing one of its events is no remedy.
-    let halves_the_loss = |edit: &Edit| attempt(edit).filter(|run| 2 * run.summary().late <= late.len());
     Some(Trap {
         from: trace.arrival(victim).step,
         text: Message::new("trap.far-future").with("time", trace.times.full(trace.item(event).time)),
         target: Some(Subject::Event(victim).into()),
-        fix: proven(trace, &halves_the_loss, Message::new("fix.remove"), Edit::Remove(event)),
+        // Where a whole device is ahead, removing one of its events is no remedy.
+        fix: proven(trace, trials, "fix.remove", Edit::Remove(event), late.len() / 2),
     })
 }
 
 /// Epoch seconds of this century, read as milliseconds, all fall in the first weeks of 1970.
-fn seconds_as_millis(trace: &Trace, attempt: Attempt) -> Option<Trap> {
+fn seconds_as_millis(trace: &Trace, trials: &mut Trials) -> Option<Trap> {
     const THIS_CENTURY: std::ops::Range<Millis> = 946_684_800..4_102_444_800;
     let mut timed = trace.items().iter().filter(|item| item.is_timed());
     let first = timed.clone().next().filter(|_| trace.settings().is_by_event_time())?;
@@ -124,11 +126,11 @@ fn seconds_as_millis(trace: &Trace, attempt: Attempt) -> Option<Trap> {
             .with("wrong", date(first.time))
             .with("right", date(first.time * 1000)),
         target: None,
-        fix: proven(trace, attempt, Message::new("fix.to-millis"), Edit::SecondsToMillis),
+        fix: proven(trace, trials, "fix.to-millis", Edit::SecondsToMillis, usize::MAX),
     })
 }
 
-fn count_trigger(trace: &Trace, attempt: Attempt) -> Option<Trap> {
+fn count_trigger(trace: &Trace, trials: &mut Trials) -> Option<Trap> {
     let Trigger::Count { count } = trace.settings().trigger else { return None };
     let has_leftovers = |&&id: &&WindowId| {
         let fired = trace.last_firing(id, StepId::NEVER).map_or(StepId::START, |firing| firing.step);
@@ -138,8 +140,8 @@ fn count_trigger(trace: &Trace, attempt: Attempt) -> Option<Trap> {
             .any(|element| trace.arrival(element).step > fired)
     };
     let window = *trace.stage().cleared.iter().take(200).find(has_leftovers)?;
-    let (from, edit) = (trace.window(window).closed, Edit::set("trigger", None));
-    let works = attempt(&edit).is_some_and(|run| run.summary().firings > 0);
+    let (from, edits) = (trace.window(window).closed, vec![Edit::set("trigger", None)]);
+    let works = trials.run(trace, &edits, Trace::summary).is_ok_and(|after| after.firings > 0);
     Some(Trap {
         from,
         text: Message::new("trap.count-trigger")
@@ -147,12 +149,12 @@ fn count_trigger(trace: &Trace, attempt: Attempt) -> Option<Trap> {
             .phrase("window", names::window(trace, window, from)),
         target: Some(Subject::Window(window).into()),
         fix: works.then(|| {
-            Fix::change(Message::new("fix.default-trigger"), Message::new("promise.all-on-time"), vec![edit])
+            Fix::change(Message::new("fix.default-trigger"), Message::new("promise.all-on-time"), edits)
         }),
     })
 }
 
-fn day_window(trace: &Trace, attempt: Attempt) -> Option<Trap> {
+fn day_window(trace: &Trace, trials: &mut Trials) -> Option<Trap> {
     let Layout::Aligned(grid) = trace.settings().window.layout() else { return None };
     let window = trace.stage().windows.first().filter(|_| grid.slide % DAY == 0 && grid.offset == 0)?;
     let (from, target) = (window.opened, Some(Subject::Window(WindowId::default()).into()));
@@ -168,13 +170,13 @@ fn day_window(trace: &Trace, attempt: Attempt) -> Option<Trap> {
     }
     let local_start = |run: &Trace| Some(run.axis.local(run.stage().windows.first()?.span.start).1);
     let text = Message::new("trap.day-window").with("local", time_of_day(local_start(trace)?));
-    let edit = Edit::set("window.offset", written_duration(-zone));
-    let works = attempt(&edit).is_some_and(|run| local_start(&run) == Some(0));
+    let edits = vec![Edit::set("window.offset", written_duration(-zone))];
+    let works = trials.run(trace, &edits, local_start) == Ok(Some(0));
     let label = Message::new("fix.offset").with("value", duration(-zone));
     Some(Trap {
         from,
         text,
         target,
-        fix: works.then(|| Fix::change(label, Message::new("promise.midnight"), vec![edit])),
+        fix: works.then(|| Fix::change(label, Message::new("promise.midnight"), edits)),
     })
 }

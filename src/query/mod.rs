@@ -5,6 +5,7 @@ pub mod moment;
 mod results;
 mod target;
 mod trace;
+mod trials;
 mod watermarks;
 mod windows;
 
@@ -13,6 +14,7 @@ pub use index::sort_by;
 pub use results::{Output, Summary, Watermark};
 pub use target::*;
 pub use trace::Trace;
+pub use trials::Trials;
 #[cfg(feature = "studio")]
 pub use watermarks::InputState;
 pub use windows::WindowState;

@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::id::{Id, IdVec};
 use crate::record::*;
 use crate::scenario::notation::{Notation, Notations};
-use crate::scenario::{Edit, Grid, Item, ItemId, KeyId, Result, Scenario, Settings, edit};
+use crate::scenario::{Grid, Item, ItemId, KeyId, Result, Scenario, Settings};
 use std::sync::OnceLock;
 
 pub struct Trace {
@@ -37,9 +37,14 @@ impl Trace {
     }
 
     /// The run that some edits would give.
-    pub fn edited(&self, edits: &[Edit]) -> Result<Self> {
-        let scenario = edit::apply(&self.scenario, edits)?.scenario;
-        Self::run(scenario)
+    #[cfg(test)]
+    pub fn edited(&self, edits: &[crate::scenario::Edit]) -> Result<Self> {
+        Self::run(crate::scenario::edit::apply(&self.scenario, edits)?.scenario)
+    }
+
+    /// About what it takes to run again, in record entries.
+    pub fn cost(&self) -> usize {
+        self.record.steps.len() + self.stage().windows.len() + self.stage().firings.len()
     }
 
     pub fn index(&self) -> &Index {

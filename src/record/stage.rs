@@ -32,7 +32,8 @@ pub struct Stage {
     pub late: Vec<ElementId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Fate {
     OnTime,
     /// Behind the watermark, but its window was still waiting.

@@ -59,6 +59,18 @@ const ALLOWED_LATENESS: Property = optional("allowedLateness", DURATION)
     .attribute("allowed-lateness")
     .about("How long a window is kept after its end.");
 
+const LATE_DATA: Property = choice("lateData", LateData::NAMES).attribute("late-data");
+
+const PARTITIONS: Property = optional("partitions", up_to(1, MAX_PARTITIONS, "error.limit-partitions"))
+    .or("1")
+    .attribute("partitions");
+
+const LAG: Property =
+    optional("lag", Kind::Either(&DURATION, &Kind::List(&DURATION, MAX_ITEMS, "error.limit-items")))
+        .or("0")
+        .attribute("lag")
+        .about("The time from a source to the window operator: one for all, or one for each partition.");
+
 const fn overriding(property: Property) -> Property {
     Property { presence: Presence::Optional, attribute: None, ..property }
 }
@@ -71,6 +83,9 @@ pub const COMPARED: &[Property] = &[
     overriding(ALLOWED_LATENESS),
     overriding(TRIGGER),
     overriding(AGGREGATE),
+    overriding(LATE_DATA),
+    overriding(PARTITIONS),
+    overriding(LAG),
 ];
 
 pub const SCENARIO: &[Property] = &[
@@ -83,16 +98,11 @@ pub const SCENARIO: &[Property] = &[
     WINDOW,
     WATERMARK,
     ALLOWED_LATENESS,
-    choice("lateData", LateData::NAMES).attribute("late-data"),
+    LATE_DATA,
     TRIGGER,
     AGGREGATE,
-    optional("partitions", up_to(1, MAX_PARTITIONS, "error.limit-partitions"))
-        .or("1")
-        .attribute("partitions"),
-    optional("lag", Kind::Either(&DURATION, &Kind::List(&DURATION, MAX_ITEMS, "error.limit-items")))
-        .or("0")
-        .attribute("lag")
-        .about("The time from a source to the window operator: one for all, or one for each partition."),
+    PARTITIONS,
+    LAG,
     optional("timeZone", Kind::Text)
         .or(r#""UTC""#)
         .attribute("time-zone")

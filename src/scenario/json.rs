@@ -15,6 +15,17 @@ pub fn value(text: &str) -> serde_json::Result<&str> {
     serde_json::from_str(text).map(RawValue::get)
 }
 
+/// The value that `text` starts with.
+pub fn first_value(text: &str) -> serde_json::Result<&str> {
+    serde::Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text)).map(RawValue::get)
+}
+
+/// Where a slice of `text` lies in it.
+pub fn place(text: &str, slice: &str) -> std::ops::Range<usize> {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    start..start + slice.len()
+}
+
 /// An object's names and values, in order and with any repeats.
 pub fn entries(object: &str) -> Option<Entries<'_>> {
     let mut entries = Vec::new();

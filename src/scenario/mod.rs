@@ -20,6 +20,7 @@ mod reader;
 #[cfg(test)]
 mod schema;
 pub mod settings;
+mod splitter;
 pub mod time;
 mod trigger;
 pub mod typed;
@@ -37,5 +38,6 @@ pub use item::{Item, ItemId, ItemKind, KeyId, PartitionId};
 pub use new_item::NewItem;
 pub use reader::Reader;
 pub use settings::{Settings, SubtaskId, WatermarkStrategy};
+pub use splitter::Splitter;
 pub use time::Millis;
 pub use trigger::Trigger;

@@ -210,6 +210,8 @@ impl Kind {
         match self {
             Self::Choice(names) => json::quote(names[0]),
             Self::Duration(_) => "0".into(),
+            Self::Whole(limits) => limits.least.to_string(),
+            Self::Either(plain, _) => plain.plainest(),
             _ => "{}".into(),
         }
     }

@@ -5,7 +5,8 @@ use super::document::{Scenario, take_input};
 use super::error::Result;
 use super::field::{Field, check_size};
 use super::input::{self, Input};
-use super::json::Fields;
+use super::json::{Fields, place};
+use super::splitter::Splitter;
 use std::ops::Range;
 
 pub struct Reader {
@@ -23,32 +24,23 @@ pub struct Reader {
     bytes: usize,
 }
 
-/// Where a slice of `text` lies in it.
-fn place(text: &str, slice: &str) -> Range<usize> {
-    let start = slice.as_ptr().addr() - text.as_ptr().addr();
-    start..start + slice.len()
-}
-
 impl Reader {
     /// Reads the settings in a scenario's text, with the element's attributes laid over them.
-    pub fn new(text: String, attributes: &[(String, String)]) -> Result<Self> {
-        let mut entries = Field::document(&text)?.entries()?;
+    /// `found` has the items that have been found in the text already.
+    pub fn new(text: String, found: Splitter, attributes: &[(String, String)]) -> Result<Self> {
+        check_size(text.len(), found.items.len())?;
+        let rest =
+            found.rest(&text).filter(|rest| Field::document(rest).is_ok_and(|rest| rest.entries().is_ok()));
+        let mut entries = Field::document(rest.as_ref().unwrap_or(&text))?.entries()?;
         let input_place = entries.iter().position(|entry| entry.0 == "input");
-        let list = take_input(&mut entries).map(|list| place(&text, list));
+        let list = take_input(&mut entries).filter(|_| rest.is_none()).map(|list| place(&text, list));
+        let items = if rest.is_some() { found.items } else { Vec::new() };
         let mut written = Fields::from(entries);
         let events = attributes::apply(&mut written, attributes)?;
         let input_place = input_place.or(events.as_ref().map(|_| written.0.len()));
         let (scenario, bytes) = (Scenario::empty(written)?, text.len());
-        let mut reader = Self {
-            scenario,
-            input: Input::default(),
-            input_place,
-            text,
-            list,
-            items: Vec::new(),
-            part: 0..0,
-            bytes,
-        };
+        let mut reader =
+            Self { scenario, input: Input::default(), input_place, text, list, items, part: 0..0, bytes };
         events.map_or(Ok(()), |list| reader.append(list, 0))?;
         Ok(reader)
     }
@@ -77,9 +69,9 @@ impl Reader {
         let text = &self.text;
         if let Some(list) = self.list.take() {
             self.items = input::split(&text[list])?.into_iter().map(|item| place(text, item)).collect();
-            self.input.items.reserve_exact(self.items.len());
             self.part = 0..0;
         }
+        self.input.items.reserve_exact(self.items.len() - self.part.end);
         self.part = self.part.end..self.items.len().min(self.part.end.saturating_add(budget));
         let items = self.items[self.part.clone()].iter().map(|item| &text[item.clone()]);
         self.input.extend(items, &self.scenario.settings.zone)?;

@@ -57,13 +57,30 @@ fn plain(text: &str) -> String {
     text.trim().chars().map(fold).collect()
 }
 
+/// A number as `+5` or `1,000`, without that sign and those commas.
+fn bare(text: &str) -> String {
+    let text = plain(text);
+    let mut groups = text.strip_prefix('+').unwrap_or(&text).split(',');
+    let first = groups.next().unwrap_or_default();
+    let is_group = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    // `1,5` and `0,500` may have a decimal comma.
+    let is_grouped = groups.clone().all(is_group)
+        && !first.trim_start_matches('-').starts_with('0')
+        && !first.contains('.');
+    if is_grouped || groups.clone().next().is_none() {
+        groups.fold(first.to_owned(), |all, group| all + group)
+    } else {
+        text
+    }
+}
+
 /// Units are Latin or Chinese. Any other letter makes a text unreadable, whichever way it is split.
 fn is_letter(c: char) -> bool {
     c.is_ascii_alphabetic() || ('\u{4e00}'..='\u{9fff}').contains(&c)
 }
 
 fn parse_duration(text: &str) -> Parsed {
-    let text = plain(text).to_ascii_lowercase();
+    let text = bare(text).to_ascii_lowercase();
     if !text.contains(is_letter) {
         let epoch = text.parse::<u64>().is_ok_and(|number| number >= EPOCH_FROM as u64);
         return time::duration(&(text + if epoch { "ms" } else { "s" }));
@@ -101,7 +118,7 @@ pub fn time(text: &str, notation: &Notation) -> Result<Millis> {
 }
 
 pub fn number(text: &str) -> Result<f64> {
-    let number = json::value(&plain(text)).ok().and_then(json::number);
+    let number = json::value(&bare(text)).ok().and_then(json::number);
     number.filter(|number| number.is_finite()).ok_or_else(|| problem("error.number", text))
 }
 
@@ -141,6 +158,13 @@ impl<'a> Line<'a> {
         const COMMAS: [char; 4] = [',', '，', '、', '\t'];
         let has_commas = text.trim().contains(COMMAS);
         let mut line = Self { text, notation, has_commas, words: Vec::new(), partition: None, marker: false };
+        // Chinese needs no space after a word.
+        let verb = ["水位线", "等待"].into_iter().find(|verb| {
+            let time = text.trim_start().strip_prefix(verb).and_then(|rest| rest.split_whitespace().next());
+            !has_commas && time.is_some_and(|time| parse_time(time, notation).is_ok())
+        });
+        line.words.extend(verb.map(String::from));
+        let text = verb.map_or(text, |verb| &text.trim_start()[verb.len()..]);
         let separates = |c: char| if has_commas { COMMAS.contains(&c) } else { c.is_whitespace() };
         for word in text.split(separates).map(str::trim).filter(|word| !word.is_empty()) {
             let option = plain(word).to_ascii_lowercase();

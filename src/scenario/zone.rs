@@ -21,6 +21,12 @@ impl Zone {
             .or_else(|| look_up(text, 0).map(|_| Self::Named(text.into())))
     }
 
+    /// Platforms take `CST` and `BST` for zones, but seldom for those that people mean: BST is Dhaka.
+    pub fn is_abbreviation(text: &str) -> bool {
+        let text = text.trim().to_ascii_uppercase();
+        (3..=4).contains(&text.len()) && text.ends_with('T') && text != "GMT"
+    }
+
     pub fn offset(&self, instant: Millis) -> Millis {
         match self {
             Self::Fixed(offset) => *offset,

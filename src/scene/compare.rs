@@ -8,7 +8,6 @@ use super::sheet::{Sheet, pen};
 use super::timeline::{draw_panel, name_width};
 use super::{range, tape};
 use crate::explain::comparison::Comparison;
-use crate::explain::sending::Probe;
 use crate::id::Id;
 use crate::message::Message;
 use crate::query::Trace;
@@ -38,10 +37,10 @@ pub fn draw(comparison: &Comparison, request: &Request, mut sheet: Sheet) -> Fra
         let step = comparison.step_in(index, request.step);
         let phase =
             if step == comparison.step_in(index, request.step.previous()) { 1.0 } else { request.phase };
-        let ghost =
-            request.ghost.clone().map(|ghost| Probe { step: comparison.step_in(index, ghost.step), ..ghost });
+        let previews = vec![request.previews.get(index).copied().flatten()];
         let selected = request.selected.filter(|target| usize::from(target.panel) == index);
-        let own = Request { step, phase, range: None, transition: None, ghost, selected, ..request.clone() };
+        let own =
+            Request { step, phase, range: None, transition: None, previews, selected, ..request.clone() };
         let range = if share_an_axis(trace, traces[0]) {
             shown
         } else {

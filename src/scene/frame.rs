@@ -1,7 +1,7 @@
 //! What a picture is asked to show, and what comes back.
 
 use super::shape::{Rect, Shape};
-use crate::explain::sending::Probe;
+use crate::explain::sending::{Preview, Probe};
 use crate::message::Message;
 use crate::query::Target;
 use crate::record::StepId;
@@ -42,6 +42,10 @@ pub struct Request {
     pub first_lane: Option<usize>,
     /// The event that a click would send.
     pub ghost: Option<Probe>,
+    /// What would become of it in each panel, once that is known.
+    #[serde(default)]
+#[cfg_attr(test, ts(as = "Option<Vec<Option<Preview>>>", optional))]
+pub previews: Vec<Option<Preview>>,
     pub selected: Option<Target>,
 }
 

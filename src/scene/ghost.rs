@@ -8,13 +8,10 @@ use crate::explain::names;
 use crate::message::Message;
 use crate::record::Fate;
 
-/// A preview reruns the engine on every pointer move, which a large input cannot afford.
-const MAX_STEPS: usize = 20_000;
-
 /// `place` is given the position on the windows' axis at which the event would land.
 pub fn draw(cx: &Context, sheet: &mut Sheet, place: &dyn Fn(i64) -> Point) {
     let (trace, Some(ghost)) = (cx.trace, &cx.request.ghost) else { return };
-    let preview = (trace.record.steps.len() <= MAX_STEPS).then(|| ghost.preview(trace).ok()).flatten();
+    let preview = cx.request.previews.first().copied().flatten();
     let said = Message::new("picture.ghost").with("time", trace.times.time(ghost.time));
     let said = preview.map_or(said.clone(), |preview| {
         let code = match preview.firings {

@@ -247,3 +247,33 @@ fn a_window_has_one_state_in_every_view() {
         );
     }
 }
+
+#[test]
+fn two_clocks_measures_a_sent_event_and_keeps_the_measures_of_the_others() {
+    let rulers = |trace: &Trace, item, width| {
+        let step = trace.arrival(crate::scenario::ItemId::new(item)).step.index();
+        let frame =
+            frame_of(trace, &Request { view: View::Clocks, ..request(step, 1.0, width) }, &LOCALES[0]);
+        let is_ruler = |text: &&str| {
+            ["on the way", "behind", "ahead of the clock"].iter().any(|end| text.ends_with(end))
+        };
+        Vec::from_iter(texts(&frame).into_iter().map(|text| text.0).filter(is_ruler).map(String::from))
+    };
+    let story = case("picture");
+    for width in [360.0, 700.0] {
+        for (time, expected) in
+            [(20_000, "5 s ahead of the clock"), (1000, "14 s on the way"), (14_500, "500 ms on the way")]
+        {
+            let mut sent = story.clone();
+            sent["input"].as_array_mut().unwrap().truncate(10);
+            sent["input"].as_array_mut().unwrap().push(json!({"at": 15_000, "time": time, "key": "user1"}));
+            let sent = trace_of(&sent);
+            assert!(
+                rulers(&sent, 10, width).contains(&expected.into()),
+                "{width}: {:?}",
+                rulers(&sent, 10, width)
+            );
+            assert_eq!(rulers(&sent, 7, width), rulers(&trace_of(&story), 7, width));
+        }
+    }
+}

@@ -31,7 +31,7 @@ pub fn attributes_of(scenario: &Scenario) -> Option<Vec<(String, String)>> {
         };
         all.extend((!text.is_empty() && text != default).then(|| (name.to_owned(), text)));
     }
-    let mut reader = Reader::new("{}".into(), &all).ok()?;
+    let mut reader = Reader::new("{}".into(), Default::default(), &all).ok()?;
     reader.advance(usize::MAX).ok()?;
     (gist(&reader.finish().ok()?) == gist(scenario)).then_some(all)
 }

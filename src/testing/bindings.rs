@@ -5,13 +5,13 @@ use crate::explain::comparison::{Difference, Differences};
 use crate::explain::fix::remedy::{Fix, Remedy};
 use crate::explain::listing::{Entry, Listing};
 use crate::explain::rows::{Mark, Row};
-use crate::explain::sending::{Probe, Sending};
+use crate::explain::sending::{Preview, Probe, Sending};
 use crate::explain::suggest::{Suggestion, Timeliness};
 use crate::explain::why::{Explanation, Question};
 use crate::explain::{Tone, presets::Presets, traps::Trap};
 use crate::message::{Arg, Message};
 use crate::query::{Target, TargetKind, moment::Moment};
-use crate::record::StepId;
+use crate::record::{Fate, StepId};
 use crate::scenario::typed::Command;
 use crate::scenario::*;
 use crate::scene::shape::{Ink, Rect};
@@ -34,7 +34,7 @@ fn typescript_types_are_current() {
     let declarations = declarations![
         Message, Arg, Settings, TimeDomain, Assigner, WatermarkStrategy, Generator, Emit, LateData, Trigger,
         Aggregate, Axis, View, Command, Caption, Tone, Tuning, Disorder, Bin, Point, Answer, Losses, Loser,
-        LateEvent, Moment, Mark, Row, Probe, Suggestion, Timeliness, Tally, Trim, Snippet, Caveat, Request,
+        LateEvent, Moment, Mark, Row, Probe, Preview, Fate, Suggestion, Timeliness, Tally, Trim, Snippet, Caveat, Request,
         Frame, Hit, Target, TargetKind, Rect, Ink, Difference, Differences, Entry, Listing, Trap, Remedy,
         Explanation, Fix, Question, Edit, Sending, Presets, RangeTransition, Refusal, StepId, ItemId,
         PartitionId, import::report::Options, import::report::Problem, import::report::Report,

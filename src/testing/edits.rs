@@ -116,3 +116,31 @@ fn the_three_times_compare_whatever_the_trigger_and_the_input() {
         ["Ingestion", "Processing"]
     );
 }
+
+#[test]
+fn a_sent_event_leaves_the_text_of_the_others_alone() {
+    let insert = Edit::Insert { before: ItemId::new(2), earliest: 2500, json: r#"{"time": "7s"}"#.into() };
+    let after = patched(&tumbling(json!({})), &[insert]).unwrap();
+    assert_eq!(after["input"], json!([{"time": "1s"}, {"time": "6s"}, {"at": "2.5s", "time": "7s"}]));
+}
+
+#[test]
+fn a_pinned_panel_stays_whatever_is_changed() {
+    let mut scenario = tumbling(json!({}));
+    let pinned = presets::presets(&trace_of(&scenario).scenario).pinned;
+    scenario["compare"] = serde_json::from_str(&pinned).unwrap();
+    let before = trace_of(&scenario);
+    let set = |path, text: &str| Edit::set(path, text.to_owned());
+    let mut changed = patched(&scenario, &[set("partitions", "3"), set("lateData", "side-output")]).unwrap();
+    changed["input"][1]["partition"] = 2.into();
+    let changed = trace_of(&patched(&changed, &[set("lag[0]", "2s")]).unwrap()).scenario;
+    let panel = edit::variant(&changed, &presets::current(&changed)[0]).unwrap();
+    assert_eq!((&panel.settings, items(&panel)), (before.settings(), items(&before.scenario)));
+}
+
+#[test]
+fn three_times_stay_three() {
+    let scenario = tumbling(json!({"compare": [{"time": "ingestion"}, {"time": "processing"}]}));
+    let after = patched(&scenario, &[Edit::set("time", "processing".to_owned())]).unwrap();
+    assert_eq!(after["compare"], json!([{"time": "ingestion"}, {"time": "event"}]));
+}

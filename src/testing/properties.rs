@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use crate::explain::suggest::{self, Suggestion, Timeliness};
 use crate::explain::{caption, names, sending};
 use crate::id::Id;
-use crate::query::{Output, Trace};
+use crate::query::{Output, Trace, Trials};
 use crate::record::*;
 use crate::scenario::typed::commands;
 use crate::scenario::{PartitionId, Scenario};
@@ -175,7 +175,7 @@ proptest! {
         for step in steps(&trace) {
             prop_assert!(caption::of(&trace, step).sentence.code.starts_with("step."));
             // The clock itself may have run past the limit, and then nothing can be sent.
-            let suggestion = suggest::event(&trace, step, Timeliness::TooLate, "", PartitionId::default());
+            let suggestion = suggest::event(&trace, &mut Trials::unlimited(), step, Timeliness::TooLate, "", PartitionId::default());
             prop_assert_eq!(suggestion.is_ok(), trace.earliest_at(step).abs() <= EXTREMES[6]);
         }
     }
@@ -194,7 +194,8 @@ fn a_suggested_event_comes_as_wanted_and_each_kind_is_often_found() {
         let trace = trace_of(&scenario);
         let step = some_step(&trace, index);
         for ((wanted, fates), found) in kinds.into_iter().zip(&found) {
-            match suggest::event(&trace, step, wanted, "a", PartitionId::default()) {
+            match suggest::event(&trace, &mut Trials::unlimited(), step, wanted, "a", PartitionId::default())
+            {
                 Ok(Suggestion::Send { event }) => {
                     let sending = event.sending(&trace);
                     let fate = trace.edited(&[sending.edit]).unwrap().arrival(sending.item).fate;

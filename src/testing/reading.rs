@@ -179,6 +179,9 @@ fn the_send_line_reads_what_people_type() {
         ("New York, 08:36", vec![event(Some("New York"), 30_960_000)]),
         ("a 2023-02-24 02:00", vec![event(Some("a"), 1_677_204_000_000)]),
         ("007, 1677204000000", vec![event(Some("007"), 1_677_204_000_000)]),
+        ("水位线5s", vec![Command::Watermark { time: 5000, partition: None }]),
+        ("等待10分钟", vec![Command::Wait { duration: 600_000 }]),
+        ("水位线甲 5s", vec![event(Some("水位线甲"), 5000)]),
         ("end, 5", vec![event(Some("end"), 5000)]),
         ("1 3.5 -2", vec![event(None, 1000), event(None, 3500), event(None, -2000)]),
         (
@@ -204,6 +207,43 @@ fn the_send_line_reads_what_people_type() {
     }
     let error = typed::commands("a, 1\nb, soon", &notation).unwrap_err();
     assert_eq!((error.path(), error.problem().code), ("2", "error.time"));
+}
+
+#[test]
+fn a_field_takes_a_plus_and_grouped_thousands_but_no_decimal_comma() {
+    use crate::scenario::typed::{duration, number};
+    assert_eq!(
+        ["+5h", "1,000", "1,500 ms", "－1，000ms"].map(|text| duration(text).unwrap()),
+        [18_000_000, 1_000_000, 1500, -1000]
+    );
+    assert_eq!(["+5", "1,000", "1,234,567.5"].map(|text| number(text).unwrap()), [5.0, 1000.0, 1_234_567.5]);
+    assert!(
+        ["1,5", "0,500", "1,0000", "1.5,000"]
+            .iter()
+            .all(|text| duration(text).is_err() && number(text).is_err())
+    );
+}
+
+#[test]
+fn a_text_that_is_split_in_parts_reads_as_it_does_whole() {
+    use crate::scenario::{Reader, Splitter};
+    let in_parts = |text: &str| {
+        let mut found = Splitter::default();
+        while !found.advance(text, 1) {}
+        let split = found.items.len();
+        let read = Reader::new(text.into(), found, &[]).and_then(|mut reader| {
+            while !reader.advance(1)? {}
+            reader.finish()
+        });
+        (split, read)
+    };
+    let good = "\u{feff}{\"title\": \"\\\"input\\\": [\", \"input\" : [ {\"time\": 1} ,\n{\"time\": 2, \"key\": \"]\"} ], \"window\": {\"type\": \"session\", \"gap\": 5}}";
+    assert_eq!(in_parts(good).0, 2);
+    let cuts = good.char_indices().map(|(at, c)| [&good[..at], &good[at + c.len_utf8()..]].concat());
+    for text in cuts.chain([good.into()]) {
+        let content = |scenario: Scenario| (scenario.written, scenario.input.items.to_vec());
+        assert_eq!(in_parts(&text).1.map(content), Scenario::from_json(&text).map(content), "{text}");
+    }
 }
 
 #[test]

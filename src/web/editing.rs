@@ -81,23 +81,6 @@ impl WebTrace {
         sending::usual_key(&self.trace, self.step(step)).into()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "T.Suggestion")]
-    pub fn suggest(
-        &self,
-        step: usize,
-        #[wasm_bindgen(unchecked_param_type = "T.Timeliness")] wanted: JsValue,
-        key: &str,
-        partition: usize,
-    ) -> Result<JsValue, Error> {
-        Ok(to_js(&suggest::event(
-            &self.trace,
-            self.step(step),
-            from_js(wanted),
-            key,
-            PartitionId::new(partition),
-        )?))
-    }
-
     #[wasm_bindgen(js_name = nextWatermark)]
     pub fn next_watermark(&self, step: usize, partition: usize) -> f64 {
         suggest::next_watermark(&self.trace, self.step(step), PartitionId::new(partition)) as f64

@@ -3,7 +3,7 @@
 use super::boundary::{from_js, to_js};
 use super::trace::{Simulation, WebTrace};
 use crate::explain::comparison::Comparison;
-use crate::explain::{fix, listing, presets, traps, why};
+use crate::explain::{listing, presets, why};
 use crate::id::Id;
 use crate::query::Target;
 use crate::record::{Arrival, ElementId, WindowId};
@@ -24,15 +24,6 @@ impl WebTrace {
         to_js(&comparison.traces.get(panel).copied().and_then(explain))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "T.Fix[]")]
-    pub fn fixes(
-        &self,
-        #[wasm_bindgen(unchecked_param_type = "T.Target")] target: JsValue,
-        step: usize,
-    ) -> JsValue {
-        to_js(&fix::fixes(&self.trace, from_js(target), self.step(step)))
-    }
-
     /// The step at which a window next gives a result that is not early.
     #[wasm_bindgen(js_name = nextFiring)]
     pub fn next_firing(&self, window: usize, step: usize) -> Option<usize> {
@@ -44,11 +35,6 @@ impl WebTrace {
     #[wasm_bindgen(unchecked_return_type = "T.Question[]")]
     pub fn questions(&self, step: usize) -> JsValue {
         to_js(&why::questions(&self.trace, self.step(step)))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "T.Trap[]")]
-    pub fn traps(&self, prove: bool) -> JsValue {
-        to_js(&traps::find(&self.trace, prove))
     }
 
     /// A window in terms that outlive this release's numbering: the item that opened it, and its start.
@@ -80,6 +66,10 @@ impl WebTrace {
     #[wasm_bindgen(unchecked_return_type = "T.Presets")]
     pub fn presets(&self) -> JsValue {
         to_js(&presets::presets(&self.trace.scenario))
+    }
+
+    pub fn variants(&self) -> usize {
+        presets::current(&self.trace.scenario).len()
     }
 
     /// Starts one of the runs that the Compare view sets beside this one.

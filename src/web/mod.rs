@@ -8,6 +8,7 @@ mod editing;
 mod inspect;
 mod painter;
 mod reader;
+mod search;
 #[cfg(feature = "studio")]
 mod studio;
 mod trace;

@@ -59,6 +59,10 @@ impl WebTrace {
         self.trace.last_step().index()
     }
 
+    pub fn cost(&self) -> usize {
+        self.trace.cost()
+    }
+
     #[wasm_bindgen(unchecked_return_type = "T.Settings")]
     pub fn settings(&self) -> JsValue {
         to_js(self.trace.settings())

@@ -8,48 +8,58 @@ import { Inspector } from '../player/features/inspector/inspector.js';
 import { Form } from '../player/form.js';
 import { icon, iconButton } from '../player/icons.js';
 import { adopt } from '../player/styles.js';
+import type { Trace } from '../runtime/engine.js';
 import type { Scenario } from '../runtime/format.js';
 import { chooseLanguage } from '../runtime/messages.js';
 import type { StudioSession } from '../studio/build.js';
+import { checkSize, decodeScenario } from '../studio/decode.js';
 import { WORDS } from '../studio/words.js';
-import { examples, story } from './examples.js';
+import { isDialogOpen } from './dialog.js';
+import { DocumentList } from './documents/list.js';
+import { nameOf, Workspace } from './documents/workspace.js';
+import { examples } from './examples.js';
 import { FlinkPanel } from './flink/panel.js';
 import { helpDialog, showHelp } from './help.js';
 import { KEYS, MOON, SUN } from './icons.js';
+import type { Keepable } from './import/content.js';
 import { Lessons } from './lessons.js';
 import { addLive, type Live, liveMenu, livePanel, type Presenter } from './live/index.js';
+import { Notices } from './notices.js';
 import { outputTable } from './output.js';
 import { Controls } from './settings/controls.js';
 import { settingsPanel } from './settings/panel.js';
 import { EmbedDialog } from './share/embed.js';
 import { Route } from './share/route.js';
 import { ShareDialog } from './share/share.js';
-import { download, fileName, pasted, readFile, scenarioText } from './storage/files.js';
-import { loadPreferences, restoreWork, savePreferences, saveWork, UNREADABLE_WORK } from './storage/local.js';
+import { downloadPieces, fileName, pasted, scenarioText } from './storage/files.js';
+import { loadPreferences, savePreferences } from './storage/local.js';
+import type { Shown } from './storage/tab.js';
 import { TunePanel } from './tune/panel.js';
 
 /** The height of everything on the page but the picture, at desktop widths. */
 const CHROME_HEIGHT = 345;
 const SIDE_COLUMN_FROM = 1240;
-const SAVE_DELAY_MS = 250;
 
 export class App {
   words = WORDS.en;
   readonly controller: Controller;
   readonly session: StudioSession;
+  readonly notices = new Notices(this);
+  readonly workspace: Workspace;
+  readonly demo: Live;
+  private readonly documents: DocumentList;
   private readonly inspector: Inspector;
   private readonly preferences = loadPreferences();
   private readonly controls: Controls;
   private readonly tune: TunePanel;
   private readonly lessons: Lessons;
   private readonly flink: FlinkPanel;
-  private readonly live: Live;
+
   private readonly presenter: Presenter;
   private readonly route: Route;
   private readonly share = new ShareDialog(this);
   private readonly embed = new EmbedDialog(this);
-  private notice: string | undefined;
-  private saveTimer: number | undefined;
+
   private isQueued = false;
 
   constructor(
@@ -60,11 +70,13 @@ export class App {
     this.session = this.controller.session as StudioSession;
     this.inspector = this.controller.feature(Inspector);
     this.controls = new Controls(new Form(this), this.session, this);
-    this.route = new Route(this.session, this);
+    this.workspace = new Workspace(this.session, this);
+    this.documents = new DocumentList(this.workspace, this);
+    this.route = new Route(this.session, this.workspace, this);
     this.tune = new TunePanel(this.session, player);
     this.lessons = new Lessons(this.controller, this);
     this.flink = new FlinkPanel(this, this.session);
-    [this.live, this.presenter] = addLive(this, player);
+    [this.demo, this.presenter] = addLive(this, player);
   }
 
   async start(): Promise<void> {
@@ -73,26 +85,42 @@ export class App {
     this.applyPreferences();
     this.fitPicture();
     session.playback.speed = this.preferences.speed ?? 1;
-    await this.restore();
-    await this.route.start();
     this.listen();
-    this.render();
+    await this.workspace.start();
+    await this.route.start();
   }
 
-  async restore(): Promise<void> {
-    const restored = await restoreWork((text, saved) => this.session.restore(text, saved)).catch((error) =>
-      this.tell('app.unreadable', { reason: this.words.explain(error), key: UNREADABLE_WORK }),
-    );
-    if (!restored) await this.show(story);
+  moved(shown: Shown): void {
+    this.route.note(shown);
   }
 
-  async flush(): Promise<void> {
-    if (this.saveTimer !== undefined) await this.save();
+  followLink(text: string): boolean {
+    return this.route.paste(text);
+  }
+
+  keepable(): Keepable | undefined {
+    const { scenario, view } = this.session;
+    const { input: _, lesson, ...settings } = scenario;
+    const { details } = this.workspace;
+    if (lesson || this.demo.ownWork) return undefined;
+    return {
+      name: nameOf({ ...details, scenario }, this.words),
+      settings: { ...settings, view: view === 'timeline' ? undefined : view },
+      isImport: details?.isImport ?? false,
+    };
   }
 
   saveFile(): void {
-    const { scenario } = this.session;
-    download(fileName(this.words.pick(scenario.title), 'json'), scenarioText(scenario), 'application/json');
+    downloadPieces(
+      this.notices,
+      fileName(this.title, 'json'),
+      scenarioText(this.session),
+      'application/json',
+    );
+  }
+
+  private get title(): string {
+    return this.workspace.details?.name ?? this.words.pick(this.session.scenario.title);
   }
 
   update(): void {
@@ -105,6 +133,10 @@ export class App {
     this.session.endGroup();
   }
 
+  retract(): void {
+    this.session.retract();
+  }
+
   private listen(): void {
     const { session } = this;
     let { loads, travels } = session;
@@ -114,15 +146,14 @@ export class App {
       if (session.loads !== loads || session.travels !== travels) this.controls.reset();
       ({ loads, travels } = session);
       this.update();
-      if (this.live.ownWork || this.route.isVisiting) return;
-      clearTimeout(this.saveTimer);
-      this.saveTimer = window.setTimeout(() => this.save(), SAVE_DELAY_MS);
+      if (session.playback.speed !== (this.preferences.speed ?? 1))
+        this.prefer({ speed: session.playback.speed });
     });
-    addEventListener('pagehide', () => this.flush());
     addEventListener('resize', () => this.fitPicture(), { capture: true });
     matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.update());
     document.addEventListener('keydown', (event) => {
       const isTyping = (event.composedPath()[0] as Element).matches('textarea, input[type="text"]');
+      if (isDialogOpen()) return;
       if (event.key === '?' && !isTyping) showHelp();
       else this.controller.key(event);
     });
@@ -140,16 +171,6 @@ export class App {
       const content = pasted(event);
       if (content) this.open(content);
     });
-  }
-
-  private async save(): Promise<void> {
-    const { session, preferences } = this;
-    clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
-    if (session.playback.speed !== (preferences.speed ?? 1))
-      savePreferences(Object.assign(preferences, { speed: session.playback.speed }));
-    const isSafe = await saveWork(this.live.ownWork ?? session.save());
-    if (!isSafe && session.canUndo) this.tell('app.unsaved');
   }
 
   fitPicture(): void {
@@ -176,64 +197,63 @@ export class App {
   }
 
   private prefer(changes: typeof this.preferences): void {
-    savePreferences(Object.assign(this.preferences, changes));
+    Object.assign(this.preferences, changes);
+    savePreferences(changes);
     this.applyPreferences();
     this.update();
   }
 
-  tell(code: string | undefined, args?: Record<string, string>): void {
-    this.notice = code && this.words.say(code, args);
-    this.update();
-  }
-
   private async show(scenario: Scenario): Promise<void> {
-    await this.session.load(JSON.stringify(scenario));
-    this.session.playback.play();
+    if (await this.session.load(scenario)) this.session.playback.play();
   }
 
   private async open(content?: File | string): Promise<void> {
     try {
       await (await import('./import/dialog.js')).openImport(this, this.session.engine, content);
     } catch (error) {
-      this.tell('file.no-importer', { reason: this.words.explain(error) });
+      this.notices.tell('file.no-importer', { reason: error });
     }
   }
 
-  async loadScenario(content: File | string, name: string): Promise<void> {
+  async loadScenario(content: File | string, name: string, isImport = false): Promise<void> {
+    const { session, notices } = this;
+    const read = (file: File) =>
+      notices.during(name, async (pause) => {
+        checkSize(file.size);
+        return decodeScenario(session.engine, new Uint8Array(await file.arrayBuffer()), pause);
+      });
     try {
-      const text = typeof content === 'string' ? content : await readFile(content, this.words);
-      await this.session.load(text, (trace) => trace.steps());
-      this.tell(undefined);
-    } catch (error) {
-      this.tell('file.failed', { name, reason: this.words.explain(error) });
+      const text = typeof content === 'string' ? content : await read(content);
+      const opening = { place: (trace: Trace) => trace.steps(), lineage: { isOwn: true, isImport } };
+      if (text === undefined || !(await session.load(text, opening))) return;
+      notices.withdraw('file.failed');
+      await this.lessons.adoptEdits();
+    } catch (reason) {
+      notices.tell('file.failed', { name, reason });
     }
   }
 
   private render(): void {
     this.isQueued = false;
     const { words, session, inspector } = this;
-    const notice = html`<div class="notice" role="alert"><span>${this.notice}</span>
-      ${iconButton('close', words.say('editor.close'), () => this.tell(undefined))}</div>`;
     render(
-      html`${this.topBar()}
+      html`${this.topBar()}${this.notices.render()}
         <main>
-          ${this.notice ? notice : nothing}
-          <div class="centre">${this.presenter.bar()}${livePanel(this.live)}${this.lessons.at('above')}${this.player}${this.tune.render(words)}${this.flink.render()}</div>
+          <div class="centre">${this.presenter.bar()}${livePanel(this.demo)}${this.lessons.at('above')}${this.player}${this.tune.render(words)}${this.flink.render()}</div>
           <section class="card settings" aria-label=${words.say('app.settings')}>${settingsPanel(this.controls)}</section>
           <div class="side">
             ${this.lessons.at('beside')}
             ${inspector.isElsewhere || !session.selected ? html`<div class="card">${inspector.render(true)}</div>` : nothing}
-            <section class="card output">${outputTable(session, words, this.live.firstStep)}</section>
+            <section class="card output">${outputTable(session, words, this.demo.firstStep)}</section>
           </div>
         </main>
-        ${helpDialog(words)}${this.share.render()}${this.embed.render()}`,
+        ${helpDialog(words)}${this.documents.render()}${this.share.render()}${this.embed.render()}`,
       this.root,
     );
   }
 
   private topBar(): TemplateResult {
-    const { words, session, isDark } = this;
-    const title = words.pick(session.scenario.title);
+    const { words, isDark, title } = this;
     const example = (scenario: Scenario) =>
       html`<button type="button" popovertarget="examples" popovertargetaction="hide" @click=${() => this.show(scenario)}>${words.pick(scenario.title)}</button>`;
     const chosen = ({ target }: Event) => {
@@ -247,7 +267,8 @@ export class App {
       ${this.lessons.menu()}
       <button type="button" popovertarget="examples">${words.say('app.examples')}${icon('down')}</button>
       <div id="examples" class="menu" popover>${examples.map(example)}</div>
-      ${liveMenu(this.live)}
+      ${liveMenu(this.demo)}
+      ${this.documents.button()}
       <span class="title">${title}</span>
       <div class="actions">
         <button type="button" @click=${() => this.root.querySelector<HTMLElement>('#file')?.click()}>${words.say('app.open')}</button>

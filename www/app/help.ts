@@ -1,8 +1,8 @@
 // The dialog that lists the keys, and what the Send line understands.
 
 import { html, type TemplateResult } from 'lit-html';
-import { iconButton } from '../player/icons.js';
 import type { Words } from '../runtime/messages.js';
+import { dialog } from './dialog.js';
 
 const KEYS: [keys: string[], code: string][] = [
   [['Space', 'K'], 'play'],
@@ -30,15 +30,8 @@ const LINES: [keys: string[], code: string][] = [
 export function helpDialog(words: Words): TemplateResult {
   const list = (entries: typeof KEYS) =>
     html`<dl>${entries.map(([keys, code]) => html`<dt>${keys.map((key) => html`<kbd>${key}</kbd>`)}</dt><dd>${words.say(`help.${code}`)}</dd>`)}</dl>`;
-  return html`<dialog id="help" aria-labelledby="help-title">
-    <div class="heading">
-      <h2 id="help-title">${words.say('help.title')}</h2>
-      ${iconButton('close', words.say('editor.close'), () => document.querySelector<HTMLDialogElement>('#help')?.close())}
-    </div>
-    ${list(KEYS)}
-    <h2>${words.say('help.lines')}</h2>
-    ${list(LINES)}
-  </dialog>`;
+  const content = html`${list(KEYS)}<h2>${words.say('help.lines')}</h2>${list(LINES)}`;
+  return dialog('help', words.say('help.title'), words, content);
 }
 
 export function showHelp(): void {

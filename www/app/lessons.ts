@@ -4,20 +4,27 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Controller } from '../player/controller.js';
 import { contents, loadLesson } from '../player/features/lesson/catalog.js';
 import type { Course } from '../player/features/lesson/course.js';
+import { type Lesson, withSlimPlace } from '../player/features/lesson/format.js';
 import { LessonSlot } from '../player/features/lesson/slot.js';
 import { icon } from '../player/icons.js';
+import type { Scenario } from '../runtime/format.js';
 import type { Words } from '../runtime/messages.js';
+import type { Workspace } from './documents/workspace.js';
+import type { Notices } from './notices.js';
 import './lessons.css';
-import { type LessonProgress, loadProgress, saveProgress } from './storage/progress.js';
+import { type LessonProgress, loadProgress, PROGRESS, saveProgress } from './storage/progress.js';
 
 interface Host {
   readonly words: Words;
   update(): void;
-  tell(code: string | undefined, args?: Record<string, string>): void;
+  readonly notices: Notices;
+  readonly workspace: Workspace;
 }
 
 export class Lessons implements Course {
-  private readonly byLesson = loadProgress();
+  private byLesson = loadProgress();
+  /** What this tab last said of each lesson. Another tab may be at another stop. */
+  private readonly recorded = new Map<string, string>();
   private readonly slot: LessonSlot;
   /** The width from which the page has a right-hand column. */
   private readonly wide = matchMedia('(width >= 1240px)');
@@ -29,6 +36,44 @@ export class Lessons implements Course {
     this.slot = controller.feature(LessonSlot);
     this.slot.course = this;
     this.wide.addEventListener('change', () => host.update());
+    addEventListener('storage', ({ key }) => {
+      if (key !== PROGRESS) return;
+      this.byLesson = loadProgress();
+      host.update();
+    });
+  }
+
+  /** A lesson of the reader's own may have the name of one of ours. */
+  async keyOf({ name, stops }: Lesson): Promise<string | undefined> {
+    if (!name || !contents.some((other) => other.name === name)) return name;
+    const ours = (await loadLesson(name).catch(() => undefined))?.lesson as Lesson | undefined;
+    return JSON.stringify(ours?.stops) === JSON.stringify(stops) ? name : `own/${name}`;
+  }
+
+  leave(): void {
+    this.host.workspace.leaveLesson();
+  }
+
+  /**
+   * A file whose place has a whole `base` holds its scenario twice, and an edit by hand changes only the one on show.
+   * That edit goes for the whole lesson, if the lesson still holds with it.
+   */
+  async adoptEdits(): Promise<void> {
+    const { session } = this.controller;
+    const { place, stops } = (session.scenario.lesson ?? {}) as Partial<Lesson>;
+    const stop = place?.base && stops?.[place.stop];
+    if (!stop || stop.challenge) return;
+    const adopted = withSlimPlace(session.scenario, Object.keys(stop.scenario ?? {}));
+    const own = (scenario: Scenario) =>
+      Object.keys((scenario.lesson as Lesson).place?.own ?? {}).filter((name) => name !== 'version');
+    if (own(adopted).length === own(withSlimPlace(session.scenario)).length) return;
+    try {
+      (await import('../player/features/lesson/read.js')).readLesson(session.engine, adopted);
+      await session.change(adopted);
+      this.host.notices.tell('lessons.adopted', {}, 'info');
+    } catch (reason) {
+      this.host.notices.tell('lessons.not-adopted', { reason }, 'info');
+    }
   }
 
   recall(name: string): LessonProgress | undefined {
@@ -36,10 +81,10 @@ export class Lessons implements Course {
   }
 
   record(name: string, stop: number, solved: number[], done: boolean): void {
-    const progress = { stop, solved, done: done || this.byLesson.get(name)?.done === true };
-    if (JSON.stringify(progress) === JSON.stringify(this.byLesson.get(name))) return;
-    this.byLesson.set(name, progress);
-    saveProgress(name, progress);
+    const progress = { stop, solved, done };
+    if (this.recorded.get(name) === JSON.stringify(progress)) return;
+    this.recorded.set(name, JSON.stringify(progress));
+    this.byLesson = saveProgress(name, progress, this.byLesson);
     this.host.update();
   }
 
@@ -85,7 +130,7 @@ export class Lessons implements Course {
     try {
       // The panel is fetched too, so that it is there to take the focus.
       const [scenario] = await Promise.all([loadLesson(name), import('../player/features/lesson/panel.js')]);
-      await this.controller.session.load(JSON.stringify(scenario));
+      await this.controller.session.load(scenario);
       const { element } = this.slot;
       requestAnimationFrame(() => {
         element.shadowRoot?.querySelector('h2')?.focus();
@@ -93,7 +138,7 @@ export class Lessons implements Course {
       });
       this.host.update();
     } catch (error) {
-      this.host.tell('lessons.failed', { reason: this.host.words.explain(error) });
+      this.host.notices.tell('lessons.failed', { reason: error });
     }
   }
 }

@@ -1,8 +1,12 @@
 // latecomer export FILE [-o OUT]
 
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { jobSource } from '../studio/flink.js';
 import { print, writeText } from './io.js';
 import { runFile } from './scenario.js';
+
+const JOB = 'LatecomerJob';
 
 export async function exportJob(args: string[]): Promise<void> {
   const options = { output: { type: 'string', short: 'o' } } as const;
@@ -12,6 +16,21 @@ export async function exportJob(args: string[]): Promise<void> {
     throw new Error('export takes one FILE. See latecomer --help.');
   if (values.output !== undefined && !values.output.endsWith('.java'))
     throw new Error(`-o takes a name that ends in .java, as javac needs, not "${values.output}".`);
-  const java = (await runFile(file)).trace.flinkJob();
-  await (values.output === undefined ? print(java) : writeText(values.output, java));
+  const { engine, trace } = await runFile(file);
+  const java = Array.from(jobSource(engine, trace), ([text]) => text).join('');
+  await (values.output === undefined
+    ? print(java)
+    : writeText(values.output, forFile(java, basename(values.output, '.java'))));
+}
+
+/** Java wants a public class to have its file's name, and `flink run` wants a public class. */
+function forFile(java: string, name: string): string {
+  if (name === JOB) return java;
+  const hidden = java.replace(`public class ${JOB} `, `class ${JOB} `);
+  if (/^[A-Z]\w*$/.test(name) && !new RegExp(`\\b${name}\\b`).test(java.replace(/\/\/.*/g, '')))
+    return `${hidden}\npublic class ${name} {\n    public static void main(String[] args) throws Exception { ${JOB}.main(args); }\n}\n`;
+  console.error(
+    `"${name}" cannot name the job's class, so that is not public. For flink run, name the file ${JOB}.java.`,
+  );
+  return hidden;
 }

@@ -2,14 +2,16 @@
 
 import { parseArgs } from 'node:util';
 import type { ImportOptions, ImportProblem, ImportReport } from '../runtime/generated.js';
+import { noPause } from '../runtime/scheduler.js';
 import { studioBuild } from '../studio/build.js';
-import { holdsScenario, Importer, Refusal } from '../studio/importer.js';
+import { holdsScenario, Importer } from '../studio/importer.js';
 import { WORDS } from '../studio/words.js';
 import { print, readBytes } from './io.js';
 
-const FLAGS: Record<keyof ImportOptions, string> = {
+const FLAGS: Record<keyof ImportOptions | 'encoding', string> = {
+  encoding: '--encoding if it is text, as in --encoding gbk or --encoding utf-16le',
   time: '--time with a name or number',
-  key: '--key with another column, or --key none',
+  key: '--key with a name or number, or --key none',
   value: '--value with another column, or --value none',
   arrival: '--arrival with another column, or --arrival none',
   partition: '--partition with another column, or --partition none',
@@ -19,7 +21,6 @@ const FLAGS: Record<keyof ImportOptions, string> = {
 };
 
 const words = WORDS.en;
-const noPause = () => {};
 
 function explain({ message, option }: ImportProblem): string {
   return words.message(message) + (option ? ` Pass ${FLAGS[option]}.` : '');
@@ -48,6 +49,7 @@ function parse(args: string[]) {
   const others = {
     unit: text,
     zone: text,
+    encoding: text,
     'date-order': text,
     'skip-bad-rows': { type: 'boolean' },
   } as const;
@@ -57,22 +59,20 @@ function parse(args: string[]) {
   return parseArgs({ args: joined, options: { ...columns, ...others }, allowPositionals: true });
 }
 
-async function open(file: string): Promise<Importer> {
+async function open(file: string, encoding: string | undefined): Promise<Importer> {
   const [bytes, engine] = await Promise.all([readBytes(file), studioBuild.loadEngine()]);
   if (holdsScenario(engine, bytes))
     throw new Error(`${file} is a scenario, not a data file. Use latecomer run.`);
-  return Importer.open(engine, bytes, noPause).catch((error) => {
-    throw error instanceof Refusal ? new Error(words.message(error.reason)) : error;
-  });
+  return Importer.open(engine, bytes, noPause, encoding);
 }
 
 export async function importFile(args: string[]): Promise<void> {
   const { values, positionals } = parse(args);
-  const { 'date-order': dateOrder, 'skip-bad-rows': skip, ...options } = values;
+  const { 'date-order': dateOrder, 'skip-bad-rows': skip, encoding, ...options } = values;
   const [file, ...others] = positionals;
   if (file === undefined || others.length > 0)
     throw new Error('import takes one FILE. See latecomer --help.');
-  const importer = await open(file);
+  const importer = await open(file, encoding);
   const report = await importer.read(dateOrder === undefined ? options : { ...options, dateOrder }, noPause);
   if (report.problems.length > 0)
     throw new Error(printable([...report.problems.map(explain), ...badRows(report)]));

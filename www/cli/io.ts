@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { createReadStream, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { decode, MAX_FILE_BYTES } from '../studio/decode.js';
+import { MAX_FILE_BYTES } from '../studio/decode.js';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file.',
@@ -28,12 +28,6 @@ export async function readBytes(path: string): Promise<Uint8Array> {
     const { code = '', message } = error as NodeJS.ErrnoException;
     throw new Error(`cannot read ${path}: ${REASONS[code] ?? message}`);
   }
-}
-
-export async function readText(path: string): Promise<string> {
-  const text = decode(await readBytes(path));
-  if (text === undefined) throw new Error(`cannot read ${path}: it is not UTF-8 text. Save it as UTF-8.`);
-  return text;
 }
 
 export async function writeText(path: string, text: string): Promise<void> {

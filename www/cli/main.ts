@@ -24,7 +24,7 @@ Usage:
                             --goal: the share or number of events it may lose (default 0.1%)
   latecomer import FILE     Print a data file as a scenario, and say what was guessed
       --time, --key, --value, --arrival, --partition COLUMN   A name, a number from 1, or none
-      --unit s|ms|us|ns   --zone ZONE   --date-order dmy|mdy|ymd   --skip-bad-rows
+      --unit s|ms|us|ns   --zone ZONE   --date-order dmy|mdy|ymd   --encoding NAME   --skip-bad-rows
   latecomer export FILE [-o OUT.java]
                             Write a scenario as a Flink job that replays its events
 
@@ -66,7 +66,10 @@ async function main(args: string[]): Promise<void> {
 }
 
 // A reader such as `head` may stop early, which is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  if (code !== 'EPIPE') console.error(`latecomer: cannot write to standard output: ${message}`);
+  process.exit(code === 'EPIPE' ? 0 : 1);
+});
 
 main(process.argv.slice(2)).catch((error: Error) => {
   console.error(`latecomer: ${error.message}`);

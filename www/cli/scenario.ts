@@ -3,11 +3,15 @@
 import { Loading } from '../runtime/loading.js';
 import { finishNow } from '../runtime/scheduler.js';
 import { type StudioTrace, studioBuild } from '../studio/build.js';
-import { readText } from './io.js';
+import { decodeScenario } from '../studio/decode.js';
+import { readBytes } from './io.js';
 
 /** With `parsed`, the result has the scenario as an object too. */
 export async function runFile(file: string, parsed = false) {
-  const [text, engine] = await Promise.all([readText(file), studioBuild.loadEngine()]);
+  const [bytes, engine] = await Promise.all([readBytes(file), studioBuild.loadEngine()]);
+  const text = await decodeScenario(engine, bytes).catch((error) => {
+    throw new Error(`cannot read ${file}. ${error.message}`);
+  });
   const loading = new Loading(engine, text, { parsed });
   const trace = finishNow(loading) as StudioTrace;
   return { engine, trace, scenario: loading.scenario };

@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join, relative, sep } from 'node:path';
 
 const DEFAULT_PORT = 4173;
+const LOOPBACK = /^https?:\/\/(([\w-]+\.)*localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/;
 
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',
@@ -33,6 +34,10 @@ export async function serve(site: string, port: number | undefined): Promise<str
   const server = createServer((request, response) => {
     const path = (request.url ?? '/').replace(/\?.*/, '').replace(/\/$/, '/index.html');
     const body = files.get(path);
+    // A page that is being written on this machine may load the player from here, as the Embed dialog's tag does.
+    const { origin = '' } = request.headers;
+    response.setHeader('vary', 'origin');
+    if (LOOPBACK.test(origin)) response.setHeader('access-control-allow-origin', origin);
     if (body)
       response
         .writeHead(200, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' })

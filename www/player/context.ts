@@ -1,4 +1,4 @@
-import type { Target } from '../runtime/generated.js';
+import type { Target, Timeliness } from '../runtime/generated.js';
 import type { Words } from '../runtime/messages.js';
 import type { Sender } from '../session/sender.js';
 import type { Session } from '../session/session.js';
@@ -17,6 +17,10 @@ export interface Context {
   edit(target: Target): void;
   /** Ends a series of edits that undo as one. */
   endEdit(): void;
+  /** Takes back what has been typed into a field. */
+  retract(): void;
+  /** Sends an event that comes as wanted, or shows why there is none. */
+  sendAs(wanted: Timeliness, key?: string): void;
   /** Runs something that the reader asked for, and shows why if it is refused. */
   act(action: () => unknown): void;
 }

@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { Engine } from '../runtime/engine.js';
-import type { Target, View } from '../runtime/generated.js';
+import type { Target, Timeliness, View } from '../runtime/generated.js';
 import type { Words } from '../runtime/messages.js';
 import { VIEWS } from '../runtime/views.js';
 import { Sender } from '../session/sender.js';
@@ -13,6 +13,7 @@ import type { Context } from './context.js';
 import type { Feature, FeatureClass } from './feature.js';
 import { iconButton } from './icons.js';
 import { KeySearch } from './key-search.js';
+import { progressBar } from './progress.js';
 import { SendBar } from './send-bar.js';
 import { shortcut } from './shortcuts.js';
 import { Stage } from './stage.js';
@@ -35,7 +36,7 @@ export class Controller implements Context {
   private readonly features: Feature[];
   private drawn: View = 'timeline';
   private loads = 0;
-  private step = 0;
+  private travels = 0;
 
   constructor(
     private readonly host: Host,
@@ -81,13 +82,29 @@ export class Controller implements Context {
     this.session.endGroup();
   }
 
+  retract(): void {
+    this.session.retract();
+  }
+
+  sendAs(wanted: Timeliness, key?: string): void {
+    this.act(async () => {
+      const reason = await this.sender.sendAs(wanted, key);
+      if (reason) throw this.words.error(reason);
+    });
+  }
+
+  /** Moves the focus and the page, once what they should go to has been rendered. */
+  rendered(): void {
+    this.stage.rendered(this.root);
+    this.sendBar.rendered();
+  }
+
   async act(action: () => unknown): Promise<void> {
     this.sendBar.refusal = undefined;
     try {
       await this.session.engine.guard(action);
     } catch (error) {
-      this.sendBar.refusal = { error, retry: action };
-      this.step = this.session.playback.step;
+      this.sendBar.refuse(error, action);
     }
     this.session.notify('step');
   }
@@ -116,9 +133,8 @@ export class Controller implements Context {
     const { session, stage } = this;
     if (change === 'scenario' && this.loads !== session.loads) stage.picture.reset();
     else if (change === 'scenario') stage.picture.glide();
-    if (change === 'scenario' || this.step !== session.playback.step) this.sendBar.refusal = undefined;
-    if (change === 'scenario') this.loads = session.loads;
-    this.step = session.playback.step;
+    if (this.loads !== session.loads || this.travels !== session.travels) this.sendBar.refusal = undefined;
+    if (change === 'scenario') [this.loads, this.travels] = [session.loads, session.travels];
     // Mid-animation only the canvas changes; at rest, the buttons over it move too.
     if (change === 'frame' && session.playback.phase < 1) this.host.paint();
     else this.update();
@@ -127,8 +143,7 @@ export class Controller implements Context {
   private progress(): TemplateResult | typeof nothing {
     const { session, words } = this;
     if (session.progress === undefined) return nothing;
-    return html`<p class="status"><progress value=${session.progress} aria-label=${words.say('toolbar.running')}></progress>
-      <button type="button" @click=${() => session.cancel()}>${words.say('toolbar.cancel')}</button></p>`;
+    return progressBar(words, session.progress, () => session.cancel());
   }
 
   private tabs(): TemplateResult {

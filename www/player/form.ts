@@ -1,4 +1,5 @@
 // Fields that apply as they are typed in. A wrong value stays in its field, marked, and changes nothing.
+// Escape brings the old one back.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
@@ -34,7 +35,7 @@ export class Form {
   private readonly drafts = new Map<string, Draft>();
 
   constructor(
-    private readonly host: { readonly words: Words; update(): void; endEdit(): void },
+    private readonly host: { readonly words: Words; update(): void; endEdit(): void; retract(): void },
     private readonly prefix = '',
   ) {}
 
@@ -80,6 +81,14 @@ export class Form {
       // Not at once: a field also loses the focus while it is being rendered away.
       queueMicrotask(() => this.host.update());
     };
+    const key = (event: KeyboardEvent) => {
+      if (event.isComposing) return;
+      if (event.key === 'Escape') {
+        this.drafts.delete(id);
+        this.host.retract();
+      }
+      if (event.key === 'Escape' || event.key === 'Enter') leave();
+    };
     const differs =
       typed !== undefined && value !== '' && typed.replaceAll(' ', '') !== value.replaceAll(' ', '');
     const reading = differs ? this.host.words.say('form.read-as', { value }) : undefined;
@@ -88,7 +97,7 @@ export class Form {
       <input type="text" id=${this.prefix + id} autocomplete="off" spellcheck="false" .value=${live(typed ?? value)}
         placeholder=${placeholder ?? nothing} aria-invalid=${Boolean(draft?.error)}
         aria-describedby="${this.prefix + id}-note" @input=${input} @blur=${leave}
-        @keydown=${(event: KeyboardEvent) => event.key === 'Enter' && leave()} />
+        @keydown=${key} />
       ${extra}${this.note(id, reading)}
     </div>`;
   }

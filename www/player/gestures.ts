@@ -15,11 +15,15 @@ interface Press {
   target: Target | undefined;
   /** The picture as it was pressed: it changes under a drag. */
   hits: Hit[];
+  keys: (string | undefined)[];
   moved: boolean;
+  /** It is the second of a double click. */
+  isRepeat: boolean;
 }
 
 /** How far a pointer may wander and still click. */
 const SLOP = 5;
+const DOUBLE_TAP_MS = 300;
 
 function contains({ x, y, w, h }: Rect, point: Point): boolean {
   return point.x >= x && point.x <= x + w && point.y >= y && point.y <= y + h;
@@ -32,6 +36,8 @@ export function targetOf(event: Event): Target | undefined {
 
 export class Gestures {
   private press: Press | undefined;
+  /** When the last click sent an event, if it did. */
+  private sentAt: number | undefined;
   private readonly pointers = new Map<number, Point>();
 
   constructor(
@@ -55,9 +61,18 @@ export class Gestures {
       last: point,
       target: isPinch ? undefined : targetOf(event),
       hits,
+      keys: hits.map(({ target }) =>
+        target.kind === 'lane' ? this.context.session.trace.key(target.id) : undefined,
+      ),
       moved: isPinch,
+      isRepeat: event.pointerType === 'touch' && performance.now() - (this.sentAt ?? 0) < DOUBLE_TAP_MS,
     };
     (event.currentTarget as Element).setPointerCapture(event.pointerId);
+  }
+
+  /** Only a mouse event says how many clicks there have been. */
+  count(event: MouseEvent): void {
+    if (this.press) this.press.isRepeat ||= event.detail > 1;
   }
 
   move(event: PointerEvent): void {
@@ -132,8 +147,10 @@ export class Gestures {
     this.context.session.notify('frame');
   }
 
-  private click({ target, start }: Press): void {
+  private click({ target, start, isRepeat }: Press): void {
     const { session, sender } = this.context;
+    if (isRepeat && this.sentAt !== undefined) return;
+    this.sentAt = target?.kind === 'lane' || target?.kind === 'source' ? performance.now() : undefined;
     if (target?.kind === 'lane') {
       this.picture.ghost = undefined;
       this.context.act(() => sender.sendEvent(this.probe(target, start)));
@@ -157,14 +174,9 @@ export class Gestures {
     if (session.playback.playing) session.playback.pause();
     picture.held ??= picture.frame?.range;
     if (target.kind === 'event') {
-      const lanes =
-        session.view === 'clocks' ? [] : picture.frame?.hits.filter((hit) => hit.target.kind === 'lane');
-      const lane = lanes?.find((hit) => contains(hit.rect, point));
-      this.moveEvent(
-        target.id,
-        picture.snapped(picture.timeAt(point.x)),
-        lane && session.trace.key(lane.target.id),
-      );
+      const lane = press.hits.findIndex((hit) => hit.target.kind === 'lane' && contains(hit.rect, point));
+      const key = session.view === 'clocks' ? undefined : press.keys[lane];
+      this.moveEvent(target.id, picture.snapped(picture.timeAt(point.x)), key);
       return;
     }
     const distance = ({ rect }: Hit) => Math.abs(rect.x + rect.w / 2 - point.x);

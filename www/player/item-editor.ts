@@ -70,7 +70,7 @@ export class ItemEditor {
     const { session, words } = this.context;
     const { trace, settings } = session;
     const set = (field: keyof Item, text: string) =>
-      session.edit([{ setItem: { item: index, field, text } }], 'editor');
+      session.type({ setItem: { item: index, field, text } }, field);
     const text = (id: keyof Item, value: string) =>
       this.form.text({
         id,

@@ -1,9 +1,11 @@
 // Works out what a player is to show from its origin and its attributes, and loads that.
 
 import { ScenarioError } from '../runtime/errors.js';
-import { SCENARIO_ATTRIBUTES } from '../runtime/format.js';
+import { SCENARIO_ATTRIBUTES, type Scenario } from '../runtime/format.js';
+import { Loading } from '../runtime/loading.js';
 import type { Words } from '../runtime/messages.js';
-import { type ScenarioText, toText } from '../runtime/scenario-text.js';
+import { patched } from '../runtime/patch.js';
+import { type Patch, type ScenarioText, toText } from '../runtime/scenario-text.js';
 import type { Linked } from '../session/link.js';
 import { goToLinked, readLinked } from '../session/linking.js';
 import { BLANK, type Session } from '../session/session.js';
@@ -32,18 +34,58 @@ export async function fetchBase(origin: Origin, features: FeatureClass[], words:
   }
   const response = await fetch(value).catch(() => undefined);
   if (response?.ok) return { text: await response.text() };
-  const reason = response ? `HTTP ${response.status}` : words.say('error.network');
-  throw new Error(words.say('error.fetch', { src: value, reason }));
+  const reason = response ? `HTTP ${response.status}` : { code: 'error.network', args: [] };
+  throw words.error({
+    code: 'error.fetch',
+    args: [
+      ['src', value],
+      ['reason', reason],
+    ],
+  });
 }
 
-/** Resolves to false if there was nothing to load, or a newer load overtook it. */
-export async function loadInto(session: Session, { text }: Base, attribute: Attribute): Promise<boolean> {
-  const attributes = SCENARIO_ATTRIBUTES.flatMap((name): [string, string][] => {
-    const value = attribute(name)?.trim();
-    return value ? [[name, value]] : [];
-  });
-  if (text === undefined && attributes.length === 0) return false;
-  return session.loadForPage(text ?? toText(BLANK), attributes);
+/** `mine`, with the fields in which `after` differs from `before`. */
+function withChanges<T extends object>(mine: T, before: T, after: T): T {
+  const names = Object.keys({ ...before, ...after }) as (keyof T)[];
+  const changed = names.filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
+  // Each of the watermark's fields has an attribute of its own.
+  const value = (name: keyof T) =>
+    name === 'watermark' ? withChanges(mine[name] ?? {}, before[name] ?? {}, after[name] ?? {}) : after[name];
+  return patched(mine, Object.fromEntries(changed.map((name) => [name, value(name)])) as Patch<T>);
+}
+
+/** The scenario that the page last asked for, which tells its changes from the reader's. */
+export class PageScenario {
+  private last: { base: Base; events: string | null; scenario: Scenario } | undefined;
+
+  /** Resolves to false if there was nothing to load, or a newer load overtook it. */
+  async loadInto(session: Session, base: Base, attribute: Attribute): Promise<boolean> {
+    const attributes = SCENARIO_ATTRIBUTES.flatMap((name): [string, string][] => {
+      const value = attribute(name)?.trim();
+      return value ? [[name, value]] : [];
+    });
+    if (base.text === undefined && attributes.length === 0) return false;
+    const [last, text, events] = [this.last, base.text ?? toText(BLANK), attribute('events')];
+    if (last?.base !== base || last.scenario === session.scenario) {
+      const isShown = await session.loadForPage(text, attributes);
+      if (isShown) this.last = { base, events, scenario: session.scenario };
+      return isShown;
+    }
+    // An attribute has changed. What it does not name stays as the reader left it.
+    const job = new Loading(session.engine, text, { parsed: true, attributes });
+    let isShown: Promise<boolean> | undefined;
+    await session.perform(job, (trace) => {
+      session.engine.free(trace);
+      const scenario = job.scenario as Scenario;
+      const settingsOf = (whole: Scenario) => patched(whole, { input: null });
+      const input = events === last.events ? {} : { input: scenario.input };
+      isShown = session.rebase((mine) =>
+        patched(withChanges(mine, settingsOf(last.scenario), settingsOf(scenario)), input),
+      );
+    });
+    if (await isShown) this.last = { base, events, scenario: job.scenario as Scenario };
+    return isShown ?? false;
+  }
 }
 
 /** Begins where the link, and then the `start` and `autoplay` attributes, say. */

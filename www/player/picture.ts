@@ -1,12 +1,15 @@
 // The canvas: it paints frames, and keeps the zoom.
 
 import type { Painter } from '../runtime/engine.js';
-import type { Frame, Ink, Probe, Request } from '../runtime/generated.js';
+import type { Frame, Ink, Preview, Probe, Request } from '../runtime/generated.js';
+import { Inquiry } from '../session/inquiry.js';
 import type { Context } from './context.js';
 
 export type Range = [from: number, to: number];
 
 const REFIT_MS = 350;
+/** A preview reruns the engine at every move of the pointer, which a run that costs more cannot afford. */
+const MAX_COST_PREVIEWED = 40_000;
 /** How much tighter than usual a lesson's run may be drawn to show all of it. */
 const LESSON_SQUEEZE = 2.5;
 
@@ -20,6 +23,7 @@ export class Picture {
   held: Range | undefined;
   firstLane: number | undefined;
   ghost: Probe | undefined;
+  private readonly previews: Inquiry<(Preview | null)[]>;
   private painter: Painter | undefined;
   private leaving: { range: Range; since: number } | undefined;
   private width = 0;
@@ -32,6 +36,7 @@ export class Picture {
 
   constructor(private readonly context: Context) {
     this.canvas.setAttribute('aria-hidden', 'true');
+    this.previews = new Inquiry(context.session);
   }
 
   /** Reads the size, colours, font and language again before the next frame. */
@@ -52,8 +57,11 @@ export class Picture {
 
   /** What is on show now. */
   request(): Request {
-    const { playback, selected, view } = this.context.session;
+    const { playback, selected, view, trace } = this.context.session;
     const { leaving } = this;
+    const ghost = this.ghost && { ...this.ghost, step: playback.destination };
+    const preview = (probe: Probe) =>
+      this.previews.ask(JSON.stringify([probe, view]), (search) => search.previews(trace, probe));
     return {
       view,
       step: playback.shown,
@@ -66,7 +74,8 @@ export class Picture {
         progress: (performance.now() - leaving.since) / REFIT_MS,
       },
       firstLane: this.firstLane,
-      ghost: this.ghost && { ...this.ghost, step: playback.destination },
+      ghost,
+      previews: (ghost && trace.cost() <= MAX_COST_PREVIEWED && preview(ghost)) || [],
       selected,
     };
   }

@@ -2,19 +2,25 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { Trace } from '../runtime/engine.js';
+
 import { ScenarioError } from '../runtime/errors.js';
 import type { Command, Suggestion, Timeliness } from '../runtime/generated.js';
+import { Inquiry } from '../session/inquiry.js';
 import type { Context } from './context.js';
 
 const FATES: Timeliness[] = ['in-order', 'out-of-order', 'late', 'too-late'];
 
-/** Beyond this, trying every fate at every step would slow the playback; a click still says why not. */
-const MAX_STEPS_SUGGESTED = 2000;
+/** In a run that costs more, trying every fate at every step would slow the playback; a click still says why not. */
+const MAX_COST_SUGGESTED = 3000;
+/** A refusal goes when the run or the playhead moves on, but not before it can have been read. */
+const READING_MS = 8000;
 
 interface Refusal {
   error: unknown;
   retry: () => unknown;
+  place: string;
+  since: number;
+  isSeen?: boolean;
 }
 
 function partitionOf(command: Command): number | null {
@@ -22,16 +28,36 @@ function partitionOf(command: Command): number | null {
 }
 
 export class SendBar {
-  /** Why the reader's last action was refused. It shows until the playhead or the run changes. */
+  /** Why the reader's last action was refused. */
   refusal: Refusal | undefined;
   private text = '';
-  private suggested: { trace: Trace; place: string; answers: (Suggestion | undefined)[] } | undefined;
+  private readonly inquiries: [Timeliness, Inquiry<Suggestion>][];
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    this.inquiries = FATES.map((wanted) => [wanted, new Inquiry(context.session)]);
+  }
+
+  refuse(error: unknown, retry: () => unknown): void {
+    this.refusal = { error, retry, place: this.place, since: performance.now() };
+  }
+
+  /** What was refused may have been done far from here, such as a drag in a tall picture. */
+  rendered(): void {
+    if (this.refusal && !this.refusal.isSeen)
+      this.context.root.querySelector('#reading')?.scrollIntoView({ block: 'nearest' });
+    if (this.refusal) this.refusal.isSeen = true;
+  }
+
+  private get place(): string {
+    const { playback, edits } = this.context.session;
+    return `${playback.step} ${edits}`;
+  }
 
   render(): TemplateResult {
     const { words, session, sender } = this.context;
     const { trace, settings } = session;
+    if (this.refusal?.place !== this.place && performance.now() - (this.refusal?.since ?? 0) > READING_MS)
+      this.refusal = undefined;
     const answers = this.suggestions();
     const example = `${sender.key ? `${sender.key}, ` : ''}${trace.writeTime(this.exampleTime(answers[0]), false)}`;
     const submit = (event: Event) => {
@@ -137,38 +163,27 @@ export class SendBar {
 
   private suggestions(): (Suggestion | undefined)[] {
     const { session, sender } = this.context;
-    const { trace } = session;
-    const place = `${session.playback.destination} ${sender.partition}`;
-    if (this.suggested?.trace !== trace || this.suggested.place !== place) {
-      const answer = (wanted: Timeliness): Suggestion => {
+    if (session.trace.cost() > MAX_COST_SUGGESTED) return [];
+    return this.inquiries.map(([wanted, inquiry]) => {
+      const question = sender.suggestion(wanted);
+      return inquiry.ask(`${session.playback.destination} ${sender.partition}`, (search) => {
         try {
-          return sender.suggest(wanted);
+          return question(search);
         } catch (error) {
           if (error instanceof ScenarioError)
             return { kind: 'impossible', reason: { code: 'cannot.ended', args: [] } };
           throw error;
         }
-      };
-      this.suggested = {
-        trace,
-        place,
-        answers: session.steps > MAX_STEPS_SUGGESTED ? [] : FATES.map(answer),
-      };
-    }
-    return this.suggested.answers;
+      });
+    });
   }
 
   private fateButton(wanted: Timeliness, answer: Suggestion | undefined): TemplateResult {
-    const { words, sender } = this.context;
-    const send = () => {
-      const suggestion = sender.suggest(wanted);
-      if (suggestion.kind === 'impossible') throw new Error(words.message(suggestion.reason));
-      return sender.sendEvent(suggestion.event);
-    };
+    const { words } = this.context;
     const title =
       answer?.kind === 'impossible' ? words.message(answer.reason) : words.say(`send.${wanted}-hint`);
     return html`<button type="button" class=${answer?.kind === 'impossible' ? 'unable' : nothing} title=${title}
-      @click=${() => this.context.act(send)}>${words.say(`send.${wanted}`)}</button>`;
+      @click=${() => this.context.sendAs(wanted)}>${words.say(`send.${wanted}`)}</button>`;
   }
 
   private partitions(): TemplateResult {

@@ -9,7 +9,7 @@ import { type Box, CONTROLS, type Control } from './box.js';
 import { Controller, type Host } from './controller.js';
 import { emit } from './events.js';
 import type { FeatureClass } from './feature.js';
-import { type Attribute, type Base, goToStart, loadInto } from './opening.js';
+import { type Attribute, type Base, goToStart, PageScenario } from './opening.js';
 import { Reporter } from './reporter.js';
 import { keepFromPage } from './shortcuts.js';
 import { languageAround } from './surroundings.js';
@@ -33,6 +33,7 @@ export class Shell implements Host {
   private isQueued = false;
   private isReviving = false;
   private readonly reporter: Reporter;
+  private readonly given = new PageScenario();
 
   constructor(
     readonly box: Box,
@@ -64,7 +65,7 @@ export class Shell implements Host {
   open(base: Base, attribute: Attribute, rewinds: boolean): Promise<boolean> {
     return this.call(async (session) => {
       const [{ moment }, view, wasPlaying] = [session.snapshot(), session.view, session.playback.playing];
-      if (!(await loadInto(session, base, attribute))) return false;
+      if (!(await this.given.loadInto(session, base, attribute))) return false;
       session.wake();
 
       if (rewinds) {
@@ -145,7 +146,7 @@ export class Shell implements Host {
       if (!stage.picture.canvas.isConnected) this.renderControls();
       if (this.isOpen) stage.picture.paint();
       this.renderControls();
-      stage.rendered(this.box.root);
+      this.controller.rendered();
       if (this.isOpen) this.reporter.report(session);
     });
   }

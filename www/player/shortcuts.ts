@@ -7,12 +7,13 @@ import type { Picture } from './picture.js';
 export function shortcut(event: KeyboardEvent, session: Session, picture: Picture, root: ShadowRoot): void {
   const { playback } = session;
   const origin = event.composedPath()[0] as Element;
-  if (
-    event.defaultPrevented ||
-    event.altKey ||
-    origin.matches('textarea, input[type="text"], dialog, dialog *')
-  )
-    return;
+  // An empty Send line has nothing of its own to undo: what was typed has been sent.
+  const isTyping = origin.matches(
+    event.ctrlKey || event.metaKey
+      ? 'textarea:not(:placeholder-shown), input[type="text"]'
+      : 'textarea, input[type="text"]',
+  );
+  if (event.defaultPrevented || event.altKey || isTyping || origin.closest('dialog')) return;
   const speedBy = (way: number) =>
     playback.setSpeed(SPEEDS[SPEEDS.indexOf(playback.speed) + way] ?? playback.speed);
 

@@ -8,6 +8,8 @@ import { Gestures, targetOf } from './gestures.js';
 import { ItemEditor } from './item-editor.js';
 import { Picture } from './picture.js';
 
+const CURRENT = '.targets [tabindex="0"]';
+
 const nameOf = ({ kind, id, panel }: Target) => `${kind}-${id}-${panel}`;
 const isItem = (target: Target | undefined) => target?.kind === 'event' || target?.kind === 'item';
 
@@ -24,6 +26,7 @@ export class Stage {
   /** The reader has asked why, and the answer may be below the screen. */
   private hasAsked = false;
   private pendingFocus: string | undefined;
+  private hadFocus = false;
 
   constructor(private readonly context: Context) {
     this.picture = new Picture(context);
@@ -34,6 +37,7 @@ export class Stage {
   /** `causes` are highlighted as the reasons for what is selected. */
   render(causes: Target[], isEditable: boolean): TemplateResult {
     const { gestures, picture, context } = this;
+    this.hadFocus = context.root.activeElement !== null;
     if (!isEditable) {
       const { lead, sentence } = context.session.trace.caption(context.session.playback.step);
       const name = `${context.words.message(lead)} ${context.words.message(sentence)}`;
@@ -57,7 +61,7 @@ export class Stage {
     return html`<div class=${gestures.dragging ? 'stage dragging' : 'stage'}>
       <div @pointerdown=${(event: PointerEvent) => gestures.down(event)} @pointermove=${(event: PointerEvent) => gestures.move(event)}
         @pointerup=${(event: PointerEvent) => gestures.up(event)} @pointercancel=${(event: PointerEvent) => gestures.up(event)}
-        @pointerleave=${() => gestures.leave()} @wheel=${wheel}>
+        @mousedown=${(event: MouseEvent) => gestures.count(event)} @pointerleave=${() => gestures.leave()} @wheel=${wheel}>
         ${picture.canvas}
         <div class="targets" role="toolbar" aria-label=${context.words.say('stage.label')}
           @keydown=${(event: KeyboardEvent) => this.key(event, names)} @click=${(event: MouseEvent) => this.click(event)}>
@@ -74,6 +78,8 @@ export class Stage {
 
   /** Moves the focus once what should take it has been rendered. */
   rendered(root: ShadowRoot): void {
+    // What had the focus may have gone from the picture, or have been moved, which also takes the focus away.
+    if (this.hadFocus && !root.activeElement) this.pendingFocus ??= CURRENT;
     if (this.pendingFocus) root.querySelector<HTMLElement>(this.pendingFocus)?.focus({ preventScroll: true });
     this.pendingFocus = undefined;
     const answer = this.hasAsked && root.querySelector('.why .answer');
@@ -97,17 +103,8 @@ export class Stage {
   private click(event: MouseEvent): void {
     const target = targetOf(event);
     if (!target || event.detail !== 0) return;
-    if (target.kind === 'lane') this.sendInOrder(this.context.session.trace.key(target.id));
+    if (target.kind === 'lane') this.context.sendAs('in-order', this.context.session.trace.key(target.id));
     else this.activate(target);
-  }
-
-  private sendInOrder(key: string | undefined): void {
-    const { sender, words } = this.context;
-    this.context.act(() => {
-      const suggestion = sender.suggest('in-order', key);
-      if (suggestion.kind === 'impossible') throw new Error(words.message(suggestion.reason));
-      return sender.sendEvent(suggestion.event);
-    });
   }
 
   /** Selects a thing; an item that is selected already is opened for editing. */
@@ -116,7 +113,7 @@ export class Stage {
     this.current = nameOf(target);
     if (target.kind === 'source') {
       sender.partition = target.id;
-      this.sendInOrder(undefined);
+      this.context.sendAs('in-order');
     } else if (isItem(target) && session.selected && isSame(target, session.selected)) {
       this.edit(target);
     } else {
@@ -147,7 +144,7 @@ export class Stage {
 
   private focus(name: string | undefined): void {
     this.current = name ?? '';
-    this.pendingFocus = '.targets [tabindex="0"]';
+    this.pendingFocus = CURRENT;
     this.context.update();
   }
 

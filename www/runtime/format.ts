@@ -149,6 +149,10 @@ export interface Scenario {
       purge?: boolean;
     };
     aggregate?: 'count' | 'sum' | 'min' | 'max' | 'avg';
+    lateData?: 'drop' | 'side-output';
+    partitions?: number;
+    /** The time from a source to the window operator: one for all, or one for each partition. */
+    lag?: Duration | Duration[];
   }[];
   /** Stops, questions and challenges: see docs/course.md. */
   lesson?: object;

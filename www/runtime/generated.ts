@@ -144,6 +144,18 @@ export type Probe = { step: StepId, key: string, time: number, partition: Partit
  */
 at?: number | null, };
 
+export type Preview = { fate: Fate, 
+/**
+ * Where it would land on the windows' axis.
+ */
+position: number, 
+/**
+ * How many more firings there would be before the script goes on.
+ */
+firings: number, };
+
+export type Fate = "OnTime" | "Behind" | "LateUpdate" | "TooLate" | "NoWindow";
+
 export type Suggestion = { "kind": "send", event: Probe, } | { "kind": "impossible", reason: Message, };
 
 export type Timeliness = "in-order" | "out-of-order" | "late" | "too-late";
@@ -166,7 +178,11 @@ export type Snippet = { java: string,
  */
 caveats: Array<Caveat>, };
 
-export type Caveat = { code: string, text: string, };
+export type Caveat = { code: string, text: string, 
+/**
+ * How long the replay takes, for a translation of the text.
+ */
+length: string, };
 
 export type Request = { view: View, step: StepId, 
 /**
@@ -184,7 +200,11 @@ range?: [number, number], transition?: RangeTransition, firstLane?: number,
 /**
  * The event that a click would send.
  */
-ghost?: Probe, selected?: Target, };
+ghost?: Probe, 
+/**
+ * What would become of it in each panel, once that is known.
+ */
+previews?: Array<Preview | null>, selected?: Target, };
 
 export type Frame = { hits: Array<Hit>, height: number, 
 /**
@@ -272,7 +292,7 @@ promise: Message, remedy: Remedy, };
 
 export type Question = { text: Message, target: Target, };
 
-export type Edit = { "set": { path: string, text: string | null, } } | { "delay": number } | { "setItem": { item: ItemId, field: string, text: string, } } | { "insert": { before: ItemId, earliest: number, json: string, } } | { "pause": { before: ItemId, from: number, length: number, } } | { "move": { from: ItemId, to: ItemId, } } | { "remove": ItemId } | { "removeFrom": ItemId } | { "foldPartitions": number } | "removeWatermarks" | "secondsToMillis";
+export type Edit = { "set": { path: string, text: string | null, } } | { "settings": string } | { "delay": number } | { "setItem": { item: ItemId, field: string, text: string, } } | { "insert": { before: ItemId, earliest: number, json: string, } } | { "pause": { before: ItemId, from: number, length: number, } } | { "move": { from: ItemId, to: ItemId, } } | { "remove": ItemId } | { "removeFrom": ItemId } | { "foldPartitions": number } | "removeWatermarks" | "secondsToMillis";
 
 export type Sending = { edit: Edit, 
 /**
@@ -314,7 +334,7 @@ export type ImportProblem = { message: Message,
 /**
  * The option that settles it.
  */
-option: keyof ImportOptions | null, };
+option: keyof ImportOptions | 'encoding' | null, };
 
 export type ImportReport = { 
 /**

@@ -26,8 +26,11 @@ export interface Editing {
 
 /** Reading is most of the work. */
 const READ_SHARE = 0.8;
+const SPLIT_SHARE = 0.2;
+/** How many characters go into the wasm at a time. */
+const PIECE = 2 ** 18;
 
-export class Loading implements Work {
+export class Loading implements Work<Trace> {
   scenario: Scenario | undefined;
   private task: Task<void>;
   private done = 0;
@@ -60,7 +63,7 @@ export class Loading implements Work {
   }
 
   finish(): Trace {
-    return this.held as Trace;
+    return this.release(this.held as Trace);
   }
 
   free(): void {
@@ -96,7 +99,7 @@ export class Loading implements Work {
   private *edit({ scenario, trace, rounds }: Editing): Task<void> {
     this.scenario = scenario;
     for (const [index, round] of rounds.entries()) {
-      const before = index === 0 ? trace() : this.finish();
+      const before = index === 0 ? trace() : (this.held as Trace);
       const edited = before.edit(round(before));
       const share = (part: number) => (index + part) / rounds.length;
       this.free();
@@ -105,12 +108,22 @@ export class Loading implements Work {
     }
   }
 
+  private *split(json: string) {
+    const text = this.hold(new this.engine.wasm.Text(json.length));
+    for (let start = 0, end = 0; start < json.length; start = end) {
+      // A piece must not end between the halves of a surrogate pair.
+      end = start + PIECE + Number((json.codePointAt(start + PIECE - 1) ?? 0) > 0xffff);
+      text.push(json.slice(start, end));
+      if (end < json.length) yield 0;
+    }
+    for (let done = text.split(SLICE); done < 1; done = text.split(SLICE)) yield done;
+    return text;
+  }
+
   private *read(text: ScenarioText): Task<Simulation> {
-    const { Reader } = this.engine.wasm;
     const { attributes = [], parsed } = this.options;
     const { head, input, written } = typeof text === 'string' ? { head: text, input: [] } : text;
-    Reader.admit(head.length);
-    const reader = this.hold(new Reader(new TextEncoder().encode(head), attributes));
+    const reader = this.hold(this.release(yield* stretch(this.split(head), 0, SPLIT_SHARE)).read(attributes));
     this.scenario = parsed ? JSON.parse(reader.settings()) : undefined;
     const items = this.scenario?.input;
     const advance = () => {
@@ -118,7 +131,7 @@ export class Loading implements Work {
       items?.push(...(JSON.parse(reader.lastPart()) as Item[]));
       return isDone;
     };
-    while (!advance()) yield reader.progress();
+    while (!advance()) yield SPLIT_SHARE + (1 - SPLIT_SHARE) * reader.progress();
     let read = 0;
     for (const list of attributes.some(([name]) => name === 'events') ? [] : partsOf(input, written)) {
       reader.append(list, input.length);
@@ -132,8 +145,10 @@ export class Loading implements Work {
 
 /** The runs that the Compare view sets beside a trace. */
 export function variantsOf(engine: Engine, trace: () => Trace): Loading[] {
-  const entries: unknown[] = JSON.parse(trace().presets().current);
-  return entries.map((_, index) => new Loading(engine, () => trace().variant(index), { shown: true }));
+  return Array.from(
+    { length: trace().variants() },
+    (_, index) => new Loading(engine, () => trace().variant(index), { shown: true }),
+  );
 }
 
 /** Runs a small scenario at once, for the length of one look at its trace. */

@@ -20,6 +20,16 @@ export function chooseLanguage(tags: readonly string[]): Language {
   return known ?? 'en';
 }
 
+/** A failure that can be worded again, in another language. */
+class WordedError extends Error {
+  constructor(
+    readonly reason: Message,
+    text: string,
+  ) {
+    super(text);
+  }
+}
+
 export class Words {
   constructor(
     readonly language: Language,
@@ -53,8 +63,14 @@ export class Words {
     return this.message({ code, args: Object.entries(args).map(([name, value]) => [name, String(value)]) });
   }
 
+  error(reason: Message | string): Error {
+    const message = typeof reason === 'string' ? { code: reason, args: [] } : reason;
+    return new WordedError(message, this.message(message));
+  }
+
   /** What went wrong, for showing at the field itself. */
   advice(error: unknown): string {
+    if (error instanceof WordedError) return this.message(error.reason);
     if (!(error instanceof ScenarioError)) return error instanceof Error ? error.message : String(error);
     const advice = this.templates[error.problem.code] ? this.message(error.problem) : error.advice;
     return advice.charAt(0).toUpperCase() + advice.slice(1);

@@ -4,7 +4,7 @@ import { Loading } from './loading.js';
 
 import type { Result, Summary } from './results.js';
 import { changesText, type Patch, type ScenarioText, toText } from './scenario-text.js';
-import { finish, finishNow, work } from './scheduler.js';
+import { finish, finishNow, workOneTurn } from './scheduler.js';
 
 /** A finished run of a scenario. */
 export interface Run {
@@ -27,7 +27,7 @@ export async function startRun(loadEngine: () => Promise<Engine>, scenario: Scen
   const text = typeof given === 'string' ? given : { ...given, written: [] };
   const engine = await loadEngine();
   const job = new Loading(engine, text);
-  return runOf(engine, text, work(job) ?? (await finish(job)));
+  return runOf(engine, text, workOneTurn(job) ?? (await finish(job)));
 }
 
 /** A run keeps its text and its changes, so that it can be made again after a panic elsewhere on the page. */

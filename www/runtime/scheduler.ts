@@ -1,13 +1,12 @@
 // Does long work in slices, so that the page stays alive.
 
-import type { Trace } from './engine.js';
-
-/** A run that is under way. */
-export interface Work {
+/** Work that is under way. */
+export interface Work<T> {
   /** Does one slice, and returns whether that was the last. */
   advance(): boolean;
   progress(): number;
-  finish(): Trace;
+  /** Hands the result over. */
+  finish(): T;
   free(): void;
 }
 
@@ -26,7 +25,7 @@ export function* stretch<T>(task: Task<T>, from: number, to: number): Task<T> {
 /** Record entries for each call into the engine: a few milliseconds of work. */
 export const SLICE = 20_000;
 /** How long work may go on before the page gets a turn. */
-const TURN_MS = 20;
+const TURN_MS = 8;
 
 /** Lets the page paint and answer. A timer would add 4 ms each time, and a second in a hidden tab. */
 export function yieldToPage(): Promise<void> {
@@ -44,31 +43,36 @@ export function takeTurn(slice: () => boolean): boolean {
   return true;
 }
 
-/** Works on a job for one turn, and returns its trace if that was enough. */
-export function work(job: Work): Trace | undefined {
+/** Works on a job for one turn, and returns its result if that was enough. */
+export function workOneTurn<T>(job: Work<T>): T | undefined {
   return takeTurn(() => job.advance()) ? job.finish() : undefined;
 }
 
-export function finishNow(job: Work): Trace {
+export function finishNow<T>(job: Work<T>): T {
   while (!job.advance());
   return job.finish();
 }
 
 /** Finishes a job turn by turn. `proceed` gets the progress, and can cancel. */
-export async function finish(job: Work, proceed?: (progress: number) => boolean): Promise<Trace | undefined> {
+export async function finish<T>(
+  job: Work<T>,
+  proceed?: (progress: number) => boolean,
+): Promise<T | undefined> {
   for (;;) {
     await yieldToPage();
     if (proceed?.(job.progress()) === false) {
       job.free();
       return undefined;
     }
-    const trace = work(job);
-    if (trace) return trace;
+    const result = workOneTurn(job);
+    if (result !== undefined) return result;
   }
 }
 
 /** Async work awaits this between slices, with the share that is done. It cancels the work by throwing. */
 export type Pause = (progress: number) => unknown;
+
+export const noPause: Pause = () => {};
 
 /** A pause that reports the progress and yields whenever a turn is over. */
 export function pauseEachTurn(signal: AbortSignal, report: (progress: number) => void): Pause {

@@ -3,8 +3,16 @@
 import type { Scenario } from '../runtime/format.js';
 import type { Moment } from '../runtime/generated.js';
 
+/** Stands for one loaded scenario through all its edits, so undo can tell an edit from a load. */
+export interface Lineage {
+  /** The reader or the page brought it. It is no example, lesson, link or demo. */
+  isOwn?: boolean;
+  isImport?: boolean;
+}
+
 export interface Snapshot {
   scenario: Scenario;
+  lineage?: Lineage | undefined;
   /** Without one, the playhead was at the end. */
   moment?: Moment | undefined;
 }
@@ -29,4 +37,8 @@ export function afterUndo({ past, future }: History, before: Snapshot): History 
 
 export function afterRedo({ past, future }: History, before: Snapshot): History {
   return { past: [...past, before], future: future.slice(0, -1) };
+}
+
+export function mapHistory({ past, future }: History, map: (snapshot: Snapshot) => Snapshot): History {
+  return { past: past.map(map), future: future.map(map) };
 }

@@ -22,6 +22,8 @@ export interface Linked {
 /** Chat tools and servers cut longer ones. */
 export const MAX_LINK_LENGTH = 16_000;
 const MAX_INFLATED = 4 * 2 ** 20;
+/** More than this fit only if they are all but the same, and finding that out would hold the page up. */
+const MAX_ITEMS = 50_000;
 
 /** Its message is a code for the locale files. */
 export class LinkError extends Error {}
@@ -50,7 +52,7 @@ async function transformed(bytes: Uint8Array<ArrayBuffer>, through: GenericTrans
 
 /** The text after `#s=`, or undefined if it would be too long. */
 export async function writeLink(linked: Linked): Promise<string | undefined> {
-  if ((linked.scenario.input?.length ?? 0) > MAX_INFLATED / 8) return undefined;
+  if ((linked.scenario.input?.length ?? 0) > MAX_ITEMS) return undefined;
   const json = new TextEncoder().encode(JSON.stringify(linked));
   if (json.length > MAX_INFLATED) return undefined;
   // zlib's wrapper has a checksum, which is how a damaged link is told from a whole one.

@@ -26,7 +26,7 @@ function asked({ trace }: Session, { kind, id }: Target): Linked['asked'] {
 
 export async function readLinked(link: string, words: Words): Promise<Linked> {
   return readLink(link).catch((error) => {
-    throw error instanceof LinkError ? new Error(words.say(error.message)) : error;
+    throw error instanceof LinkError ? words.error(error.message) : error;
   });
 }
 

@@ -1,7 +1,8 @@
 // Sends what the reader asks for, and plays its effects.
 
 import { ScenarioError } from '../runtime/errors.js';
-import type { Command, Probe, Suggestion, Timeliness } from '../runtime/generated.js';
+import type { Command, Message, Probe, Suggestion, Timeliness } from '../runtime/generated.js';
+import { type Question, Searching } from '../runtime/searching.js';
 import type { Send, Session } from './session.js';
 
 /** The effects of a sent item play a little faster than the script: the reader is waiting for them. */
@@ -26,8 +27,26 @@ export class Sender {
     return this.session.trace.usualKey(this.session.playback.destination);
   }
 
-  suggest(wanted: Timeliness, key = this.key): Suggestion {
-    return this.session.trace.suggest(this.session.playback.destination, wanted, key, this.partition);
+  /** The question of which event, sent now, would come as wanted. */
+  suggestion(wanted: Timeliness, key = this.key): Question<Suggestion> {
+    const { session, partition } = this;
+    const step = session.playback.destination;
+    return (search) => search.suggest(session.wake(), step, wanted, key, partition);
+  }
+
+  /** Sends such an event. If there is none, it resolves to the reason. */
+  async sendAs(wanted: Timeliness, key?: string): Promise<Message | undefined> {
+    let found: Suggestion | undefined;
+    let sending: Promise<boolean> | undefined;
+    await this.session.perform(
+      new Searching(this.session.engine, this.suggestion(wanted, key)),
+      (suggestion) => {
+        found = suggestion;
+        sending = suggestion.kind === 'send' ? this.sendEvent(suggestion.event) : undefined;
+      },
+    );
+    await sending;
+    return found?.kind === 'impossible' ? found.reason : undefined;
   }
 
   /** The event that pointing at `position` on a key's lane stands for. */

@@ -5,24 +5,48 @@ import type { Item, Scenario } from '../runtime/format.js';
 import type { Edit, Moment, Sending, Settings, Target, View } from '../runtime/generated.js';
 import { type Editing, Loading } from '../runtime/loading.js';
 import { changesText, type ScenarioText, toText } from '../runtime/scenario-text.js';
-import { finish, finishNow, type Work, work } from '../runtime/scheduler.js';
+import { finishNow, type Work } from '../runtime/scheduler.js';
 
-import { afterEdit, afterRedo, afterUndo, type History, NO_HISTORY, type Snapshot } from './history.js';
+import {
+  afterEdit,
+  afterRedo,
+  afterUndo,
+  type History,
+  type Lineage,
+  mapHistory,
+  NO_HISTORY,
+  type Snapshot,
+} from './history.js';
 import { Playback } from './playback.js';
+import { Runner } from './runner.js';
 
 /** `scenario`: it has changed, and been run again. `step`: anything else that the page shows. `frame`: the picture alone. */
 export type Change = 'scenario' | 'step' | 'frame';
 
 /** All that it takes to bring a reader's work back. */
 export interface Saved extends Snapshot, History {
+  lineage: Lineage;
   view: View;
+}
+
+interface Opening {
+  /** The step to go to. Without it, the start. */
+  place?: (trace: Trace) => number;
+  lineage?: Lineage | undefined;
+  /** Takes the place of the history. Without it, the load is a step to undo. */
+  history?: (() => History) | undefined;
+}
+
+/** What a field was typed over. */
+interface Typing {
+  group: string;
+  scenario: Scenario;
+  history: History;
 }
 
 /** Works out what to add to a run just after one of its steps. */
 export type Send = (trace: Trace, step: number) => Sending;
 
-/** Showing progress repaints the page, which must not take the time that the run needs. */
-const PROGRESS_MS = 200;
 export const BLANK: Scenario = { window: { type: 'tumbling', size: '5s' } };
 
 export class Session {
@@ -31,19 +55,23 @@ export class Session {
   steps = 0;
   /** Counts scenarios that replaced the last one whole, as opposed to editing it. */
   loads = 0;
+  /** Counts the changes that the reader has made, and undone or redone. */
+  edits = 0;
+  lineage: Lineage = {};
   /** Counts undos and redos. */
   travels = 0;
   selected: Target | undefined;
   /** A scenario names the view that it opens in; after that it is the reader's choice. */
   view: View = 'timeline';
-  /** How far a long run has come, while one is under way. */
-  progress: number | undefined;
+
   readonly playback = new Playback(this, (what) => this.notify(what));
   private readonly listeners = new Set<(change: Change) => void>();
   private current: Trace | undefined;
   private history = NO_HISTORY;
   private group: string | undefined;
-  private attempt = 0;
+  private typing: Typing | undefined;
+  private readonly runner = new Runner(() => this.notify('step'));
+  private isEditing = false;
 
   constructor(readonly engine: Engine) {
     this.settings = this.wake().settings();
@@ -79,6 +107,11 @@ export class Session {
     return this.trace.nextStop(step, forward);
   }
 
+  /** How far a long run has come, while one is under way. */
+  get progress(): number | undefined {
+    return this.runner.progress;
+  }
+
   get input(): Item[] {
     return this.scenario.input ?? [];
   }
@@ -87,9 +120,13 @@ export class Session {
     return this.trace.moment(step).read;
   }
 
-  snapshot(): Snapshot {
+  snapshot(): Snapshot & { lineage: Lineage } {
     const { step } = this.playback;
-    return { scenario: this.scenario, moment: step < this.steps ? this.trace.moment(step) : undefined };
+    return {
+      scenario: this.scenario,
+      lineage: this.lineage,
+      moment: step < this.steps ? this.trace.moment(step) : undefined,
+    };
   }
 
   /** Without a moment, to the end. */
@@ -108,44 +145,46 @@ export class Session {
     this.notify('step');
   }
 
-  /** Replaces the scenario, and goes to the step that `place` gives. Resolves to false if it was overtaken. */
-  load(text: ScenarioText, place: (trace: Trace) => number = () => 0): Promise<boolean> {
-    return this.loadWith(text, place, () => this.loads > 0 && this.remember());
+  /** Replaces the scenario with a text, or with an object that nothing changes later. Resolves to false if it was overtaken. */
+  async load(source: Scenario | string, opening: Opening = {}): Promise<boolean> {
+    const job = new Loading(this.engine, toText(source), { shown: true, parsed: typeof source === 'string' });
+    return this.runThen(job, (trace) => this.opened(job.scenario ?? (source as Scenario), trace, opening));
   }
 
   /** The same for the page that holds the player, with the element's attributes laid over the text. */
-  async loadForPage(text: ScenarioText, attributes: [string, string][]): Promise<boolean> {
+  loadForPage(text: ScenarioText, attributes: [string, string][]): Promise<boolean> {
+    const job = new Loading(this.engine, text, { shown: true, parsed: true, attributes });
     // Undo is for the reader's changes, not the page's.
-    return this.loadWith(
-      text,
-      () => 0,
-      () => this.clearHistory(),
-      attributes,
-    );
+    const opening = { lineage: { isOwn: true }, history: () => NO_HISTORY };
+    return this.runThen(job, (trace) => this.opened(job.scenario as Scenario, trace, opening));
   }
 
-  /** Loads as part of the last load, and not as a step of its own to undo. */
-  amendLoad(text: ScenarioText, place: (trace: Trace) => number): Promise<boolean> {
-    return this.loadWith(text, place, () => {});
+  /** Changes the scenario as part of the last load, and not as a step of its own to undo. */
+  amendLoad(scenario: Scenario, place: (trace: Trace) => number): Promise<boolean> {
+    return this.load(scenario, { place, lineage: this.lineage, history: () => this.history });
   }
 
-  /** Loads a scenario at its moment. */
-  open({ scenario, moment }: Snapshot): Promise<boolean> {
-    return this.load(toText(scenario), (trace) => stepOf(trace, moment));
+  /** Makes a change to the scenario and to all its history, as if it had been loaded that way. */
+  rebase(change: (scenario: Scenario) => Scenario): Promise<boolean> {
+    const history = () => mapHistory(this.history, (old) => ({ ...old, scenario: change(old.scenario) }));
+    return this.load(change(this.scenario), { lineage: this.lineage, history });
   }
 
   save(): Saved {
     return { ...this.snapshot(), view: this.view, ...this.history };
   }
 
-  /** Brings saved work back, with its history in place of this one. */
-  async restore(text: ScenarioText, saved: Partial<Omit<Saved, 'scenario'>>): Promise<boolean> {
-    const { moment, view, past = [], future = [] } = saved;
-    const replaceHistory = () => {
-      this.history = { past, future };
-      this.endGroup();
-    };
-    const isShown = await this.loadWith(text, (trace) => stepOf(trace, moment), replaceHistory);
+  /** Brings saved work back. If it has a history, that takes the place of this one. */
+  async restore({
+    scenario,
+    lineage = {},
+    moment,
+    view,
+    past,
+    future = [],
+  }: Partial<Saved> & Snapshot): Promise<boolean> {
+    const history = past && (() => mapHistory({ past, future }, (old) => ({ lineage, ...old })));
+    const isShown = await this.load(scenario, { place: (trace) => stepOf(trace, moment), lineage, history });
     if (isShown && view) this.show(view);
     return isShown;
   }
@@ -156,29 +195,66 @@ export class Session {
    */
   edit(edits: Edit[], group?: string): Promise<boolean> {
     const job = this.editing([() => edits]);
-    return this.runThen(job, (trace) => this.replace(job.scenario as Scenario, trace, group));
+    return this.runEdit(job, (trace) => this.replace(job.scenario as Scenario, trace, group));
   }
 
-  /** The same for a change that is no `Edit`, such as a lesson's. */
+  /** The same for a field's text so far. It takes the place of the keystrokes before it, even if it is refused. */
+  async type(edit: Edit, group: string): Promise<boolean> {
+    if (this.typing?.group !== group) this.typing = { group, scenario: this.scenario, history: this.history };
+    const settings = JSON.stringify({ ...this.typing.scenario, input: undefined });
+    try {
+      return await this.edit([{ settings }, edit], group);
+    } catch (error) {
+      await this.retract();
+      throw error;
+    }
+  }
+
+  /** Takes back what has been typed into a field since it got the focus. */
+  async retract(): Promise<void> {
+    const { typing } = this;
+    if (typing && this.isEditing) this.cancel();
+    if (!typing || typing.scenario === this.scenario) return;
+    await this.runEdit(this.job(typing.scenario), (trace) => {
+      [this.history, this.group] = [typing.history, undefined];
+      this.commit(typing.scenario, trace, stepOf(trace, this.snapshot().moment));
+    });
+  }
+
+  /** Makes a change that is no `Edit`, such as a lesson's. */
   async change(scenario: Scenario): Promise<boolean> {
-    return this.runThen(this.job(scenario), (trace) => this.replace(scenario, trace));
+    return this.runEdit(this.job(scenario), (trace) => this.replace(scenario, trace));
   }
 
-  /** The same at once. */
-  changeNow(scenario: Scenario): void {
-    this.replace(scenario, this.runNow(this.job(scenario)));
+  /** The same for a change that was made elsewhere. `accept` is called just before it shows. */
+  async follow(scenario: Scenario, accept: () => void): Promise<boolean> {
+    return this.runThen(this.job(scenario), (trace) => {
+      accept();
+      this.replace(scenario, trace, 'follow');
+    });
+  }
+
+  /** Replaces the input at once, as a stream does that moves on. Undo would take the stream back, so the history goes. */
+  roll(input: Item[]): void {
+    const scenario = { ...this.scenario, input };
+    const trace = this.runner.now(this.job(scenario));
+    this.typing &&= { ...this.typing, scenario: { ...this.typing.scenario, input }, history: NO_HISTORY };
+    [this.history, this.group] = [NO_HISTORY, undefined];
+    this.commit(scenario, trace, stepOf(trace, this.snapshot().moment));
   }
 
   /** Makes edits that change only what comes after the playhead, which keeps its step. */
   editAhead(edits: Edit[]): Promise<boolean> {
     const job = this.editing([() => edits]);
-    return this.runThen(job, (trace) => this.extend(job, trace));
+    return this.runEdit(job, (trace) => this.extend(job, trace));
   }
 
   /** The same for an item's JSON, at once. */
   inject(json: string): void {
     const job = this.editing([(trace) => [trace.sendJson(this.playback.step, json).edit]]);
-    this.extend(job, this.runNow(job));
+    const trace = this.runner.now(job);
+    this.edits += 1;
+    this.extend(job, trace);
   }
 
   /** The same for several items, each after the effects of the one before. `then` gets the step where those end. */
@@ -191,14 +267,19 @@ export class Session {
       return [edit];
     };
     const job = this.editing(sends.map(round));
-    return this.runThen(job, (trace) => {
+    return this.runEdit(job, (trace) => {
       this.extend(job, trace, step);
       then(trace.settled(last));
     });
   }
 
+  /** Does other work that the reader is waiting for, with progress and a way to cancel. */
+  perform<T>(job: Work<T>, then: (result: T) => void): Promise<boolean> {
+    return this.runThen(job, then);
+  }
+
   endGroup(): void {
-    this.group = undefined;
+    this.group = this.typing = undefined;
   }
 
   get canUndo(): boolean {
@@ -217,59 +298,60 @@ export class Session {
     return this.travel(this.history.future.at(-1), afterRedo);
   }
 
-  clearHistory(): void {
-    this.history = NO_HISTORY;
-  }
-
   /** Forgets all since some saved work, so that undo leads straight back to that. */
   forgetSince(saved: Saved): void {
-    this.history = afterEdit(saved, { scenario: saved.scenario, moment: saved.moment });
+    this.history = afterEdit(saved, {
+      scenario: saved.scenario,
+      lineage: saved.lineage,
+      moment: saved.moment,
+    });
     this.notify('step');
   }
 
-  /** The latest earlier scenario that passes a test. */
-  findEarlier(test: (scenario: Scenario) => boolean): Snapshot | undefined {
-    return this.history.past.findLast(({ scenario }) => test(scenario));
+  findEarlier(test: (earlier: Snapshot) => boolean): Snapshot | undefined {
+    return this.history.past.findLast(test);
   }
 
   /** Abandons a run that is under way. */
   cancel(): void {
-    this.attempt += 1;
-    this.progress = undefined;
-    this.notify('step');
+    this.runner.cancel();
   }
 
-  private loadWith(
-    text: ScenarioText,
-    place: (trace: Trace) => number,
-    record: () => void,
-    attributes?: [string, string][],
-  ): Promise<boolean> {
-    const job = new Loading(this.engine, text, { shown: true, parsed: true, attributes });
-    return this.runThen(job, (trace) => {
-      record();
-      this.loads += 1;
-      this.view = trace.settings().view;
-      this.playback.pause();
-      this.selected = undefined;
-      this.commit(job.scenario as Scenario, trace, place(trace));
-    });
+  /** Finishes a long edit at once, because the page is about to close. */
+  finishEdit(): void {
+    if (this.isEditing) this.runner.hurry();
+  }
+
+  private opened(scenario: Scenario, trace: Trace, { place, lineage = {}, history }: Opening): void {
+    if (history) this.history = history();
+    else if (this.loads > 0) this.remember();
+    this.loads += 1;
+    this.view = trace.settings().view;
+    this.jump({ scenario, lineage }, trace, place?.(trace) ?? 0);
   }
 
   private async travel(target: Snapshot | undefined, moved: typeof afterUndo): Promise<boolean> {
     if (!target) return false;
-    return this.runThen(this.job(target.scenario), (trace) => {
+    const isEdit = target.lineage === this.lineage;
+    const arrive = (trace: Trace) => {
       this.history = moved(this.history, this.snapshot());
       this.travels += 1;
-      this.endGroup();
-      this.playback.pause();
-      this.selected = undefined;
-      this.commit(target.scenario, trace, stepOf(trace, target.moment));
-    });
+      if (!isEdit) this.loads += 1;
+      this.jump(target, trace, stepOf(trace, target.moment));
+    };
+    return this.runThen(this.job(target.scenario), arrive, isEdit);
+  }
+
+  private jump({ scenario, lineage = {} }: Snapshot, trace: Trace, step: number): void {
+    this.endGroup();
+    this.playback.pause();
+    this.selected = undefined;
+    this.lineage = lineage;
+    this.commit(scenario, trace, step);
   }
 
   /** An unchanged input is not read again. */
-  private job(scenario: Scenario): Work {
+  private job(scenario: Scenario): Loading {
     const { engine, scenario: old } = this;
     if (scenario.input !== old.input) return new Loading(engine, toText(scenario), { shown: true });
     const cleared = Object.fromEntries(Object.keys(old).map((name) => [name, undefined]));
@@ -282,39 +364,18 @@ export class Session {
     return new Loading(engine, { scenario, trace: () => this.wake(), rounds }, { shown: true });
   }
 
-  private runNow(job: Work): Trace {
-    const trace = finishNow(job);
-    this.attempt += 1;
-    return trace;
+  private runThen<T>(job: Work<T>, then: (result: T) => void, isEdit = false): Promise<boolean> {
+    this.isEditing = isEdit;
+    return this.runner.run(job, (result) => {
+      // A long job may have outlasted the player's time in the page.
+      this.wake();
+      if (isEdit) this.edits += 1;
+      then(result);
+    });
   }
 
-  private async runThen(job: Work, then: (trace: Trace) => void): Promise<boolean> {
-    this.attempt += 1;
-    const trace = work(job) ?? (await this.slowly(job));
-    if (!trace) return false;
-    // A long job may have outlasted the player's time in the page.
-    this.wake();
-    then(trace);
-    return true;
-  }
-
-  /** Finishes a job in slices and shows its progress, unless it is cancelled or a newer one begins. */
-  private async slowly(job: Work): Promise<Trace | undefined> {
-    const attempt = ++this.attempt;
-    let told = Number.NEGATIVE_INFINITY;
-    const proceed = (progress: number) => {
-      if (attempt !== this.attempt) return false;
-      this.progress = progress;
-      if (performance.now() - told < PROGRESS_MS) return true;
-      this.notify('step');
-      told = performance.now();
-      return true;
-    };
-    try {
-      return await finish(job, proceed);
-    } finally {
-      if (attempt === this.attempt) this.cancel();
-    }
+  private runEdit(job: Loading, then: (trace: Trace) => void): Promise<boolean> {
+    return this.runThen(job, then, true);
   }
 
   private replace(scenario: Scenario, trace: Trace, group?: string): void {
@@ -331,6 +392,7 @@ export class Session {
   private remember(group?: string): void {
     if (group === undefined || group !== this.group) this.history = afterEdit(this.history, this.snapshot());
     this.group = group;
+    if (group !== this.typing?.group) this.typing = undefined;
   }
 
   /** Windows and signals are numbered anew by every run, and items whenever one comes or goes. */
@@ -352,7 +414,6 @@ export class Session {
     this.current = trace;
     this.settings = trace.settings();
     this.steps = trace.steps();
-    this.progress = undefined;
     this.playback.jump(step);
     this.notify('scenario');
   }

@@ -2,7 +2,7 @@
 
 use super::remedy::{Fix, Remedy, least};
 use crate::message::Message;
-use crate::query::Trace;
+use crate::query::{Trace, Trials};
 use crate::record::*;
 use crate::scenario::notation::{duration, written_duration};
 use crate::scenario::{Edit, Generator, ItemId, Millis};
@@ -12,15 +12,13 @@ fn misses_a_window(trace: &Trace, event: ItemId) -> bool {
     trace.fates(event.into()).iter().any(|each| each.1 == Fate::TooLate)
 }
 
-/// Whether, after an edit, an event is in all its windows, and with `on_time` before they fire.
-fn is_saved(trace: &Trace, event: ItemId, edit: Edit, on_time: bool) -> bool {
-    let run = trace.edited(&[edit]).ok().filter(|run| run.arrival(event) != Arrival::NEVER);
-    run.is_some_and(|run| {
-        !(misses_a_window(&run, event) || on_time && run.arrival(event).fate == Fate::LateUpdate)
-    })
+/// Whether an event is in all its windows, and with `on_time` before they fire.
+fn is_saved(run: &Trace, event: ItemId, on_time: bool) -> bool {
+    let arrival = run.arrival(event);
+    !(arrival == Arrival::NEVER || misses_a_window(run, event) || on_time && arrival.fate == Fate::LateUpdate)
 }
 
-pub fn fixes(trace: &Trace, event: ItemId, step: StepId) -> Vec<Fix> {
+pub fn fixes(trace: &Trace, trials: &mut Trials, event: ItemId, step: StepId) -> Vec<Fix> {
     let (arrival, settings) = (trace.arrival(event), trace.settings());
     if arrival.step > step {
         let (label, promise) = (Message::new("fix.seek-arrival"), Message::new("promise.arrives"));
@@ -33,9 +31,10 @@ pub fn fixes(trace: &Trace, event: ItemId, step: StepId) -> Vec<Fix> {
     }
     let first = trace.fates(event.into())[0].0;
     let shortfall = met.watermark + 1 - if is_lost { met.cleanup_time(first) } else { first.last() };
-    let find = |code, promise, current: Millis, edit: fn(Millis) -> Edit| {
-        let value =
-            least(current, current + shortfall, &|value| is_saved(trace, event, edit(value), !is_lost))?;
+    let mut find = |code, promise, current: Millis, edit: fn(Millis) -> Edit| {
+        let mut saves =
+            |value| trials.run(trace, &[edit(value)], |run| is_saved(run, event, !is_lost)) == Ok(true);
+        let value = least(current, current + shortfall, &mut saves)?;
         let said = |code| Message::new(code).with("value", duration(value));
         Some(Fix::change(said(code), said(promise), vec![edit(value)]))
     };

@@ -34,7 +34,7 @@ impl Fix {
 }
 
 /// A value above `floor` that works although 1 less does not. `guess` is tried first, and is usually it.
-pub fn least(floor: Millis, guess: Millis, works: &dyn Fn(Millis) -> bool) -> Option<Millis> {
+pub fn least(floor: Millis, guess: Millis, works: &mut dyn FnMut(Millis) -> bool) -> Option<Millis> {
     let (mut fails, mut value) = (floor, guess.clamp(floor + 1, MAX_TIME.max(floor + 1)));
     let mut stride = 1;
     while !works(value) {

@@ -4,13 +4,14 @@ use super::remedy::{Fix, Remedy, least};
 use crate::explain::{names, sending};
 use crate::id::Id;
 use crate::message::Message;
-use crate::query::Trace;
+use crate::query::{Trace, Trials};
 use crate::record::*;
 use crate::scenario::notation::{duration, written_duration};
 use crate::scenario::time::{MAX_TIME, SECOND};
 use crate::scenario::{
     Edit, Generator, ItemId, Millis, NewItem, PartitionId, SubtaskId, TimeDomain, Trigger,
 };
+use std::cell::RefCell;
 
 /// The most events that one button sends.
 const MAX_SENT: i64 = 50;
@@ -18,6 +19,7 @@ const MAX_SENT: i64 = 50;
 /// A window that has not fired at a step.
 struct Waiting<'a> {
     trace: &'a Trace,
+    trials: RefCell<&'a mut Trials>,
     window: WindowId,
     step: StepId,
     /// The window's last millisecond.
@@ -26,9 +28,15 @@ struct Waiting<'a> {
     at: Millis,
 }
 
-pub fn fixes(trace: &Trace, window: WindowId, step: StepId) -> Vec<Fix> {
-    let waiting =
-        Waiting { trace, window, step, last: trace.bounds(window, step).last(), at: trace.earliest_at(step) };
+pub fn fixes(trace: &Trace, trials: &mut Trials, window: WindowId, step: StepId) -> Vec<Fix> {
+    let waiting = Waiting {
+        trace,
+        trials: trials.into(),
+        window,
+        step,
+        last: trace.bounds(window, step).last(),
+        at: trace.earliest_at(step),
+    };
     let mut fixes = Vec::new();
     if trace.is_waiting(window, step) {
         match trace.elements_missing(window, step) {
@@ -54,6 +62,10 @@ pub fn fixes(trace: &Trace, window: WindowId, step: StepId) -> Vec<Fix> {
 }
 
 impl Waiting<'_> {
+    fn holds(&self, edits: &[Edit], test: &dyn Fn(&Trace) -> bool) -> bool {
+        self.trials.borrow_mut().run(self.trace, edits, test) == Ok(true)
+    }
+
     /// Adds items one after another, just after the step.
     fn send(&self, items: impl Iterator<Item = (NewItem, Option<PartitionId>)>) -> Vec<Edit> {
         let first = self.trace.next_item(self.step).index();
@@ -66,23 +78,26 @@ impl Waiting<'_> {
 
     /// Whether what is sent fires the window by itself, no later than `deadline`, and also with the rest of the script.
     fn fires_after(&self, sent: &[Edit], deadline: Millis) -> bool {
-        let fired_at = |edits: &[Edit]| {
-            let run = self.trace.edited(edits).ok()?;
-            Some(run.step(run.next_firing(self.window, self.step)?.step).at)
+        let fires_by = |edits: &[Edit], deadline| {
+            self.holds(edits, &|run| {
+                run.next_firing(self.window, self.step)
+                    .is_some_and(|firing| run.step(firing.step).at <= deadline)
+            })
         };
         let alone = [&[Edit::RemoveFrom(self.trace.next_item(self.step))], sent].concat();
-        fired_at(&alone).is_some_and(|at| at <= deadline) && fired_at(sent).is_some()
+        fires_by(&alone, deadline) && fires_by(sent, Millis::MAX)
     }
 
     /// Whether, under other settings, the window that the same event opened gives its result.
     fn fires_under(&self, edits: &[Edit]) -> bool {
         let (opener, start) = (self.trace.opener(self.window), self.trace.window(self.window).span.start);
-        let run = self.trace.edited(edits).ok().filter(|run| run.arrival(opener) != Arrival::NEVER);
-        run.is_some_and(|run| {
+        self.holds(edits, &|run| {
             let is_same = |id| run.grid().is_none() || run.window(id).span.start == start;
-            run.joined(opener)
-                .into_iter()
-                .any(|id| is_same(id) && run.next_firing(id, StepId::START).is_some())
+            run.arrival(opener) != Arrival::NEVER
+                && run
+                    .joined(opener)
+                    .into_iter()
+                    .any(|id| is_same(id) && run.next_firing(id, StepId::START).is_some())
         })
     }
 
@@ -107,7 +122,7 @@ impl Waiting<'_> {
         let send = |count| self.send((1..=count).map(event));
         // Events that are still in a channel may make up part of the number.
         let count =
-            least(0, missing, &|count| count > MAX_SENT || self.fires_after(&send(count), Millis::MAX));
+            least(0, missing, &mut |count| count > MAX_SENT || self.fires_after(&send(count), Millis::MAX));
         let count = count.filter(|&count| count <= MAX_SENT)?;
         let label = Message::new(if count == 1 { "fix.fill-one" } else { "fix.fill" }).with("count", count);
         Some(Fix {
@@ -120,7 +135,7 @@ impl Waiting<'_> {
     fn wait(&self, guess: Millis) -> Option<Fix> {
         let wait = |at| self.send([(NewItem::wait_until(at), None)].into_iter());
         // The run goes on a little past its last item, which must not count as waiting.
-        let at = least(self.at, guess, &|at| self.fires_after(&wait(at), at))?;
+        let at = least(self.at, guess, &mut |at| self.fires_after(&wait(at), at))?;
         Some(Fix {
             label: Message::new("fix.wait").with("length", duration(at - self.trace.step(self.step).at)),
             promise: Message::new("promise.wait").with("clock", self.trace.clock.time(at)),
@@ -131,8 +146,7 @@ impl Waiting<'_> {
     /// In processing time an `end` stops the clock for good.
     fn take_end_back(&self) -> Option<Fix> {
         let edits = vec![Edit::Remove(self.trace.items().ids().rfind(|&id| self.trace.item(id).is_end())?)];
-        let run = self.trace.edited(&edits).ok()?;
-        let goes_on = run.watermark(run.last_step()) != FINAL_WATERMARK;
+        let goes_on = self.holds(&edits, &|run| run.watermark(run.last_step()) != FINAL_WATERMARK);
         goes_on.then(|| Fix::change(Message::new("fix.take-back"), Message::new("promise.goes-on"), edits))
     }
 
@@ -149,7 +163,7 @@ impl Waiting<'_> {
         let find = |item: &dyn Fn(Millis) -> NewItem, floor| {
             let send = |time| self.send(partitions.iter().map(|&partition| (item(time), Some(partition))));
             let time =
-                least(floor, guess.max(floor + 1), &|time| self.fires_after(&send(time), Millis::MAX))?;
+                least(floor, guess.max(floor + 1), &mut |time| self.fires_after(&send(time), Millis::MAX))?;
             Some((time, send(time)))
         };
         let (code, promise, (time, edits)) = match settings.generator() {

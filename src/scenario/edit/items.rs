@@ -44,14 +44,12 @@ impl ItemEditor {
         Self { old_length: input.items.len(), input, origins, notations: scenario.notations() }
     }
 
-    /// Spells out each `at` that no longer follows from the item before, or after an insertion every `at`.
+    /// Spells out each `at` that no longer follows from the item before.
     pub fn finish(mut self) -> (Input, Origins) {
-        let Self { input, origins, notations, .. } = &mut self;
+        let Self { input, notations, .. } = &mut self;
         let mut previous = None;
         for item in input.items.iter_mut() {
-            if item.at_spelling == Spelling::Implied
-                && (!origins.added.is_empty() || item.at != implied_at(previous))
-            {
+            if item.at_spelling == Spelling::Implied && item.at != implied_at(previous) {
                 set_at(item, item.at, &notations.clock);
             }
             previous = Some(item.at);

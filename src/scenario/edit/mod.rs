@@ -25,6 +25,8 @@ pub enum Edit {
         path: String,
         text: Option<String>,
     },
+    /// Replaces all the settings with those in a JSON object.
+    Settings(String),
     /// Sets the watermark's delay. A generator that has none becomes a bounded one.
     Delay(Millis),
     /// Sets one of an item's fields to what a person has typed.
@@ -75,6 +77,7 @@ pub fn apply(scenario: &Scenario, edits: &[Edit]) -> Result<Edited> {
         let editor = move || { slot }.get_or_insert_with(|| ItemEditor::new(scenario));
         match *edit {
             Edit::Set { ref path, ref text } => settings.set(path, text.as_deref())?,
+            Edit::Settings(ref json) => settings.replace_all(Fields::parse(json)),
             Edit::Delay(delay) => settings.set_delay(delay),
             Edit::SetItem { item, ref field, ref text } => editor().set(item, field, text)?,
             Edit::Insert { before, earliest, ref json } => editor().insert(before, earliest, json)?,
@@ -99,6 +102,9 @@ pub fn variant(scenario: &Scenario, entry: &Fields) -> Result<Scenario> {
     let mut items = None;
     if settings.time() == TimeDomain::Processing {
         items.insert(ItemEditor::new(scenario)).remove_watermarks();
+    }
+    if let Some(count) = settings.partitions().filter(|&count| count < scenario.settings.partitions().len()) {
+        items.get_or_insert_with(|| ItemEditor::new(scenario)).fold_partitions(count);
     }
     Ok(Edited::new(scenario, settings.finish(), items.map(ItemEditor::finish))?.scenario)
 }

@@ -1,8 +1,9 @@
 //! Edits to the settings, and the conversions that keep them going together.
 
+use crate::message::Message;
 use crate::scenario::choices::TimeDomain;
 use crate::scenario::document::Scenario;
-use crate::scenario::error::Result;
+use crate::scenario::error::{Error, Result};
 use crate::scenario::format::{self, MAX_PARTITIONS, SCENARIO};
 use crate::scenario::json::{self, Fields, quote};
 use crate::scenario::notation::written_duration;
@@ -11,6 +12,7 @@ use crate::scenario::settings::Settings;
 use crate::scenario::time::Millis;
 use crate::scenario::trigger::{Trigger, continuous_type};
 use crate::scenario::typed;
+use crate::scenario::zone::Zone;
 
 pub struct SettingsEditor<'a> {
     before: &'a Settings,
@@ -26,7 +28,14 @@ impl<'a> SettingsEditor<'a> {
         self.written
     }
 
+    pub fn replace_all(&mut self, written: Fields) {
+        self.written = written;
+    }
+
     pub fn set(&mut self, path: &str, text: Option<&str>) -> Result<()> {
+        if let Some(zone) = text.filter(|text| path == "timeZone" && Zone::is_abbreviation(text)) {
+            return Err(Error::new(path, Message::new("error.zone").with("found", quote(zone))));
+        }
         let Settings { window, purge, .. } = *self.before;
         let read =
             |kind| text.map(|text| typed::written(&kind, text).map_err(|error| error.at(path))).transpose();
@@ -42,6 +51,9 @@ impl<'a> SettingsEditor<'a> {
             self.replace("trigger", Some(trigger.written(self.time(), purge)));
         } else {
             self.replace(path, read(self.kind_at(path))?);
+        }
+        if path == "time" {
+            self.swap_compared_time();
         }
         Ok(())
     }
@@ -73,6 +85,23 @@ impl<'a> SettingsEditor<'a> {
         TimeDomain::named(&self.written.get("time").and_then(json::unquote).unwrap_or_default())
     }
 
+    pub fn partitions(&self) -> Option<usize> {
+        self.written.get("partitions").map_or(Some(1), |raw| raw.parse().ok())
+    }
+
+    /// A panel that differed only in the time that has just been chosen takes the one that was left.
+    fn swap_compared_time(&mut self) {
+        let entry =
+            |time: TimeDomain| Fields::default().with("time", quote(TimeDomain::NAMES[time as usize]));
+        let swapped = |raw: &str| match Fields::parse(raw) == entry(self.time()) {
+            true => entry(self.before.time).to_string(),
+            false => raw.to_owned(),
+        };
+        let entries = self.written.get("compare").and_then(json::elements);
+        let compare = entries.map(|entries| json::list(entries.into_iter().map(swapped)));
+        self.written.set("compare", compare);
+    }
+
     /// An unknown field is taken for text, and refused by name when the result is read.
     fn kind_at(&self, path: &str) -> Kind {
         let (name, inner) = path.split_once('.').map_or((path, None), |(name, inner)| (name, Some(inner)));
@@ -90,9 +119,9 @@ impl<'a> SettingsEditor<'a> {
 
     /// A list of lags has to stay as long as the number of partitions.
     fn resize_lags(&mut self) {
-        let count = self.written.get("partitions").map_or(Some(1), |raw| raw.parse().ok());
-        if let (Some(mut lags), Some(count @ 1..=MAX_PARTITIONS)) = (self.listed_lags(), count) {
-            lags.resize(count as usize, "0".into());
+        let count = self.partitions().filter(|count| (1..=MAX_PARTITIONS as usize).contains(count));
+        if let (Some(mut lags), Some(count)) = (self.listed_lags(), count) {
+            lags.resize(count, "0".into());
             self.written.set("lag", Some(json::list(lags)));
         }
     }

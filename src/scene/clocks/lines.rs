@@ -83,6 +83,10 @@ impl Chart<'_> {
         let (cx, trace) = (&self.cx, self.cx.trace);
         let ruler = |sheet: &mut Sheet, from: Point, to: Point, code, length: Millis, ink| {
             let text = sheet.say(&Message::new(code).with("length", duration(length)));
+            // The label goes by the part that is in sight.
+            let plot = self.plot;
+            let [from, to] = [from, to]
+                .map(|end| point(end.x.clamp(plot.x, plot.right()), end.y.clamp(plot.y, plot.bottom())));
             let (middle, pen) = (
                 point(from.x.midpoint(to.x), from.y.midpoint(to.y)),
                 pen(Font::SMALL_BOLD, ink).on(Ink::Surface),
@@ -90,19 +94,17 @@ impl Chart<'_> {
             sheet.on(Layer::Lines, during(cx.phase, 0.7, 1.0), |sheet| {
                 sheet.path(&[from, to], stroke(ink, 1.6));
                 [from, to].into_iter().for_each(|end| sheet.dot(end, 2.2, fill(ink)));
-                let level = [
-                    (0.0, -19.0, pen.centred()),
-                    (0.0, -10.0, pen.centred()),
-                    (0.0, 11.0, pen.centred()),
-                    (0.0, 20.0, pen.centred()),
-                ];
-                let upright =
-                    [(7.0, 0.0, pen), (-7.0, 0.0, pen.right()), (7.0, 16.0, pen), (7.0, -16.0, pen)];
-                let spots = if from.y == to.y { level } else { upright };
+                let sides = if from.y == to.y {
+                    [(0.0, pen.centred()); 2]
+                } else {
+                    [(7.0, pen), (-7.0, pen.right())]
+                };
+                let rises = [0.0, -10.0, -19.0, 11.0, 20.0, -30.0, 31.0, -42.0, 43.0, -54.0, 55.0];
+                let rises = rises.into_iter().skip(usize::from(from.y == to.y));
+                let mut spots =
+                    rises.flat_map(|dy| sides.map(|(dx, pen)| (point(middle.x + dx, middle.y + dy), pen)));
                 sheet.on(Layer::Marks, 1.0, |sheet| {
-                    spots.iter().find_map(|&(dx, dy, pen)| {
-                        sheet.label(&text, point(middle.x + dx, middle.y + dy), pen)
-                    })
+                    spots.find_map(|(place, pen)| sheet.label_within(plot, &[&text], place, pen))
                 });
             });
         };
@@ -127,8 +129,9 @@ impl Chart<'_> {
                     fate_ink(trace.arrival(item).fate),
                 );
             }
-            if lag > 0 {
-                ruler(sheet, place, self.diagonal(time as f64), "clocks.lag", lag, Ink::Open);
+            if lag != 0 {
+                let code = if lag > 0 { "clocks.lag" } else { "clocks.ahead" };
+                ruler(sheet, place, self.diagonal(time as f64), code, lag.abs(), Ink::Open);
             }
         } else if let Some(watermark) =
             watermark(cx.step).filter(|&watermark| watermark < cx.now.at - self.shift)

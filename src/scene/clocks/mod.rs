@@ -14,6 +14,7 @@ use crate::id::{Id, ids};
 use crate::message::Message;
 use crate::query::{Subject, Trace};
 use crate::record::StepId;
+use crate::scenario::time::HOUR;
 use crate::scenario::{KeyId, Millis};
 use chart::{Chart, events, sample};
 
@@ -50,19 +51,20 @@ pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     let whole_run = [StepId::START, trace.last_step()].map(|step| trace.step(step).at).into_iter();
     let clock = padded(whole_run, 0.07).filter(|_| shown == extent).or_else(|| clock_range(&cx));
     let clock = Scale::new(clock.unwrap_or((0.0, 1.0)), plot.bottom(), plot.y);
-    // Clocks that were never set to agree would put the diagonal out of sight, or events before it.
-    let fastest = all().map(|(_, time, at)| at - time).min().unwrap_or(0);
-    let shift = if (0.0..shown.1 - shown.0).contains(&(fastest as f64)) { 0 } else { fastest };
+    // Clocks that were never set to agree would put the diagonal out of sight. No later event moves it.
+    let transit = || all().map(|(_, time, at)| at - time);
+    let shift = transit().next().filter(|_| transit().all(|time| time.abs() >= HOUR)).unwrap_or(0);
     let chart = Chart { cx, clock, plot, shift };
 
     chart.draw_axes(&mut sheet);
     sheet.hit(Subject::Lane(chart.cx.busy_key()), plot, Message::new("clocks.send"));
     sheet.brush.clip = Some(plot);
     chart.draw_events(&mut sheet, departure);
+    chart.measure(&mut sheet);
     let boxes = chart.draw_firings(&mut sheet);
     chart.draw_watermark(&mut sheet);
     chart.draw_diagonal(&mut sheet);
-    chart.measure(&mut sheet);
+
     sheet.brush.clip = None;
     output::draw(&chart.cx, &mut sheet, &boxes);
     let ghost_time = request.ghost.as_ref().map_or(0, |ghost| ghost.time);

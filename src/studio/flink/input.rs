@@ -1,14 +1,10 @@
 //! A scenario's input as text inside the job. As statements, a few thousand items would pass Java's
 //! limit of 64 KB on a method.
 
-use crate::id::IdVec;
-use crate::message::Message;
-use crate::scenario::{Error, Input, ItemKind, Result};
+use crate::scenario::{Input, Item, ItemKind};
 
 /// A string constant holds 65,535 bytes at most.
 const BLOCK: usize = 60_000;
-/// Keeps the list of blocks itself within one method.
-const MAX_TEXT: usize = 256 << 20;
 const INDENT: &str = "        ";
 
 /// Percent-encoded. That leaves no quote, line break or backslash, which could begin a `\u` escape.
@@ -19,31 +15,31 @@ fn encoded(key: &str) -> String {
         .collect()
 }
 
-fn rows(input: &Input, has_placed: bool) -> Result<String> {
-    let keys = IdVec::from(Vec::from_iter(input.keys.iter().map(|key| encoded(key))));
+fn rows(input: &Input, items: &[Item], has_placed: bool) -> String {
     let mut text = String::new();
-    for item in input.items.iter() {
+    for item in items {
         let (at, partition, time) = (item.at, item.partition, item.time);
         text += &match item.kind {
             ItemKind::Event { marker } => {
                 let kind = if marker { "marker" } else { "event" };
-                format!("{at},{partition},{kind},{time},{},{:?}\n", keys[item.key], item.value)
+                format!(
+                    "{at},{partition},{kind},{time},{},{:?}\n",
+                    encoded(&input.keys[item.key]),
+                    item.value
+                )
             }
             ItemKind::Watermark if has_placed => format!("{at},{partition},watermark,{time}\n"),
             ItemKind::End => format!("{at},{partition},end\n"),
             ItemKind::EndAll => format!("{at},all,end\n"),
             ItemKind::Wait | ItemKind::Watermark => format!("{at},all,wait\n"),
         };
-        if text.len() > MAX_TEXT {
-            return Err(Error::new("input", Message::new("error.limit-text")));
-        }
     }
-    Ok(text)
+    text
 }
 
 /// Arguments that join to one row an item.
-pub fn text_blocks(input: &Input, has_placed: bool) -> Result<String> {
-    let rows = rows(input, has_placed)?;
+pub fn text_blocks(input: &Input, items: &[Item], has_placed: bool) -> String {
+    let rows = rows(input, items, has_placed);
     let (mut java, mut rest) = (format!("{INDENT}\"\"\"\n"), rows.as_str());
     loop {
         let most = &rest[..rest.len().min(BLOCK)];
@@ -56,7 +52,7 @@ pub fn text_blocks(input: &Input, has_placed: bool) -> Result<String> {
         }
         java.extend([INDENT, "\"\"\""]);
         if rest.is_empty() {
-            return Ok(java);
+            return java;
         }
         java += ", \"\"\"\n";
     }

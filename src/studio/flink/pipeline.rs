@@ -38,10 +38,13 @@ impl Pipeline<'_> {
                 long(settings.watermark.interval)
             ));
             paragraphs.push(self.strategy());
-            calls.push("assignTimestampsAndWatermarks(watermarks)".into());
         }
+        let strategy =
+            if settings.uses_watermarks() { "watermarks" } else { "WatermarkStrategy.<Event>noWatermarks()" };
+        let parallelism = settings.partitions().len();
+        calls.push(format!(r#"fromSource(source, {strategy}, "events")"#));
+        calls.extend(is_job.then(|| format!("setParallelism({parallelism})")));
         if self.form == (Form::Job { has_placed: true }) {
-            let parallelism = settings.partitions().len();
             calls.push(format!("filter(event -> !event.isWatermark).setParallelism({parallelism})"));
         }
         calls.extend(["keyBy(event -> event.key)".into(), self.window()]);
@@ -59,7 +62,12 @@ impl Pipeline<'_> {
         } else {
             format!("aggregate(new {}())", self.aggregate_name())
         });
-        paragraphs.push(chain("var results = source", &calls));
+        let why = "// Given to the source, the strategy keeps a watermark for each partition.\n";
+        paragraphs.push(format!(
+            "{}{}",
+            if settings.uses_watermarks() { why } else { "" },
+            chain("var results = env", &calls)
+        ));
         paragraphs.push(format!("results.print();{}", match (keeps_late, is_job, settings.late_data) {
             (false, ..) => "",
             (true, false, _) => "\nresults.getSideOutput(late).print();",

@@ -3,6 +3,7 @@
 use super::pass::Pass;
 use super::report::Problem;
 use super::sample::Sample;
+
 use super::times::Times;
 use crate::message::{Message, excerpt};
 use crate::scenario::field::MAX_TEXT;
@@ -27,9 +28,10 @@ impl Pass {
         self.report.needs_date_order = self.calendar.used_order;
         self.report.date_order = self.calendar.orders.first().copied().filter(|_| self.calendar.used_order);
         let mut notes = self.time_notes(sample);
+        notes.extend(self.number_partitions(sample));
         notes.extend(self.arrange(sample));
         notes.extend(self.other_notes());
-        self.report.notes = notes;
+        self.report.notes.extend(notes);
     }
 
     fn time_notes(&self, sample: &Sample) -> Vec<Message> {
@@ -50,11 +52,26 @@ impl Pass {
                 None => Message::new("import.note.utc"),
             });
         }
-        notes.extend(self.calendar.passed_midnight.then(|| Message::new("import.note.midnight")));
+        notes.extend(self.calendar.notes.iter().cloned());
         if self.report.roles.time.is_some_and(|time| sample.is_envelope(time)) {
             notes.push(Message::new("import.note.record-time"));
         }
         notes
+    }
+
+    fn number_partitions(&mut self, sample: &Sample) -> Option<Message> {
+        if self.report.roles.partition.is_none() {
+            let is_dump = sample.kafka.is_some()
+                || sample.record.names.first().is_some_and(|name| name == "key")
+                    && sample.record.names.iter().any(|name| name.starts_with("payload."));
+            return is_dump.then(|| Message::new("import.note.no-partition"));
+        }
+        let (numbers, names) = self.partitions.numbers();
+        let events = self.events.list.iter_mut().map(|event| &mut event.partition);
+        for partition in events.chain(self.report.first_rows.iter_mut().map(|row| &mut row.partition)) {
+            *partition = numbers[usize::from(*partition)];
+        }
+        names.map(|names| Message::new("import.note.numbered").with("names", excerpt(&names.join(", "), 200)))
     }
 
     fn arrange(&mut self, sample: &Sample) -> Option<Message> {
@@ -62,7 +79,11 @@ impl Pass {
             return Some(Message::new("import.note.file-order"));
         };
         if sample.is_envelope(arrival) {
-            return Some(Message::new("import.note.kafka").with("count", self.events.merge_partitions()));
+            let count = self.events.merge_partitions();
+            return Some(
+                Message::new(if count > 0 { "import.note.kafka-held" } else { "import.note.kafka" })
+                    .with("count", count),
+            );
         }
         let count = self.events.sort();
         (count > 0).then(|| Message::new("import.note.sorted").with("count", count))
@@ -71,19 +92,27 @@ impl Pass {
     fn other_notes(&self) -> Vec<Message> {
         let list = |all: &[usize]| all.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
         let mut notes = Vec::new();
-        if let Some(names) = &self.partition_names {
-            notes.push(Message::new("import.note.numbered").with("names", excerpt(&names.join(", "), 200)));
-        }
         let silent = self.events.silent_partitions();
         if !silent.is_empty() {
-            notes.push(Message::new("import.note.silent").with("partitions", excerpt(&list(&silent), 60)));
+            let code = if silent.len() > 1 { "import.note.silent" } else { "import.note.silent-one" };
+            notes.push(Message::new(code).with("partitions", excerpt(&list(&silent), 60)));
         }
         if self.keyless > 0 {
             notes.push(Message::new("import.note.keyless").with("count", self.keyless));
         }
+        if self.removals > 0 {
+            notes.push(Message::new("import.note.removals").with("count", self.removals));
+        }
+        if self.record.is_too_wide {
+            notes.push(Message::new("import.limit.columns"));
+        }
         let (count, lines) = &self.ignored;
         if *count > 0 {
-            let code = if *count > lines.len() { "import.note.ignored-many" } else { "import.note.ignored" };
+            let code = match *count {
+                1 => "import.note.ignored-one",
+                count if count > lines.len() => "import.note.ignored-many",
+                _ => "import.note.ignored",
+            };
             notes.push(Message::new(code).with("lines", list(lines)).with("count", count));
         }
         notes

@@ -1,6 +1,7 @@
 //! The events that were read: their order of arrival, and the scenario that holds them.
 
 use super::report::Roles;
+use crate::scenario::json::{self, Fields, quote};
 use crate::scenario::notation::written_duration;
 use crate::scenario::time::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::scenario::zone::Zone;
@@ -29,7 +30,7 @@ impl Events {
     pub fn intern(&mut self, key: &str) -> u32 {
         self.ids.get(key).copied().unwrap_or_else(|| {
             self.ids.insert(key.into(), self.keys.len() as u32);
-            self.keys.push(quoted(key).into());
+            self.keys.push(quote(key).into());
             self.keys.len() as u32 - 1
         })
     }
@@ -98,8 +99,8 @@ impl Events {
     }
 
     /// The part of the scenario's text that holds some events. The parts of all events make the whole.
-    pub fn write(&self, events: Range<usize>, roles: Roles, zone: Option<&Zone>, title: &str) -> String {
-        let mut text = if events.start == 0 { self.settings(zone, title) } else { String::new() };
+    pub fn write(&self, events: Range<usize>, roles: Roles, zone: Option<&Zone>, settings: &str) -> String {
+        let mut text = if events.start == 0 { self.settings(zone, settings) } else { String::new() };
         let end = events.end.min(self.list.len());
         for (index, event) in self.list.iter().enumerate().take(end).skip(events.start) {
             text += if index == 0 { "\n    {" } else { ",\n    {" };
@@ -123,7 +124,8 @@ impl Events {
         if end == self.list.len() { text + "\n  ]\n}\n" } else { text }
     }
 
-    fn settings(&self, zone: Option<&Zone>, title: &str) -> String {
+    /// The given settings, with what the events need, and a window if there is none.
+    fn settings(&self, zone: Option<&Zone>, given: &str) -> String {
         let size = written_duration(self.window_size());
         let zone = zone.map(|zone| match zone {
             Zone::Named(name) => name.clone(),
@@ -132,19 +134,19 @@ impl Events {
                 format!("{sign}{:02}:{:02}", offset.abs() / HOUR, offset.abs() % HOUR / MINUTE)
             }
         });
-        let fields = [
-            ("version", Some("1".to_owned())),
-            ("title", (!title.is_empty()).then(|| quoted(title))),
-            ("window", Some(format!(r#"{{"type":"tumbling","size":"{size}"}}"#))),
-            ("partitions", Some(self.partitions()).filter(|&count| count > 1).map(|count| count.to_string())),
-            ("timeZone", zone.as_deref().map(quoted)),
-        ];
-        let lines =
-            fields.into_iter().filter_map(|(name, value)| Some(format!("  \"{name}\": {},\n", value?)));
+        let (mut fields, partitions) = (Fields::parse(given), self.partitions());
+        
+        if fields.get("window").is_none() {
+            fields.set("window", Some(format!(r#"{{"type":"tumbling","size":"{size}"}}"#)));
+        }
+        fields.set("partitions", (partitions > 1).then(|| partitions.to_string()));
+        if fields.get("lag").and_then(json::elements).is_some_and(|lags| lags.len() != partitions) {
+            fields.set("lag", None);
+        }
+        if let Some(zone) = zone {
+            fields.set("timeZone", Some(quote(&zone)));
+        }
+        let lines = fields.0.iter().map(|(name, raw)| format!("  {}: {raw},\n", quote(name)));
         format!("{{\n{}  \"input\": [", lines.collect::<String>())
     }
-}
-
-fn quoted(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
 }

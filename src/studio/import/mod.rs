@@ -7,6 +7,7 @@ mod cell;
 mod conclusion;
 mod events;
 mod names;
+mod partitions;
 mod pass;
 pub(crate) mod report;
 mod roles;
@@ -34,7 +35,7 @@ pub struct Importer {
 
 impl Importer {
     pub fn new(text: Text) -> Self {
-        let sample = Sample::new(text.line_breaks, text.finish());
+        let sample = Sample::new(text.finish());
         Self { pass: Pass::new(&sample, Options::default()), sample }
     }
 
@@ -60,11 +61,12 @@ impl Importer {
     }
 
     /// The part of the scenario that holds these events. Empty unless a pass has ended without a problem.
-    pub fn write(&self, events: Range<usize>, title: &str) -> String {
+    /// `settings` is the JSON of those to start from.
+    pub fn write(&self, events: Range<usize>, settings: &str) -> String {
         let Pass { report, calendar, .. } = &self.pass;
         if events.start >= report.events {
             return String::new();
         }
-        self.pass.events.write(events, report.roles, calendar.zone.as_ref(), title)
+        self.pass.events.write(events, report.roles, calendar.zone.as_ref(), settings)
     }
 }

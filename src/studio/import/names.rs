@@ -36,6 +36,11 @@ impl Name {
         list.split(' ').any(|known| self.words.iter().any(|word| matches(word, known)))
     }
 
+    /// What a name such as `sensor_value` or `value_schema_id` is, is in its last word.
+    fn last(&self) -> Self {
+        Self { words: Vec::from_iter(self.words.last().cloned()) }
+    }
+
     /// 3 for "event time", 2 for plain "time", 1 for some time or other, else 0.
     pub fn time_rank(&self) -> u8 {
         if self.is(
@@ -67,6 +72,8 @@ impl Name {
         let is_id = self.has("id name 编号 名称") && !self.has("event message msg request trace");
         if self.is("key k 键 主键") {
             3
+        } else if self.last().value_rank() > 0 || self.has("schema") {
+            0
         } else if self.has(usual) {
             2
         } else {
@@ -78,7 +85,11 @@ impl Name {
     pub fn value_rank(&self) -> u8 {
         let usual =
             "value amount price temp temperature count quantity qty reading score vc 值 温度 金额 数量 价格";
-        if self.is("value val v 值 数值") { 2 } else { self.has(usual).into() }
+        if self.is("value val v 值 数值") {
+            2
+        } else {
+            (self.has(usual) && !self.last().is_serial()).into()
+        }
     }
 
     pub fn is_partition(&self) -> bool {
@@ -99,6 +110,10 @@ impl Name {
 /// A name without case, spaces and punctuation, for matching what a user types.
 pub fn loose(name: &str) -> String {
     fold(name).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+pub fn is_log_level(text: &str) -> bool {
+    ["trace", "debug", "info", "warn", "warning", "error", "fatal"].contains(&loose(text).as_str())
 }
 
 pub fn is_total(label: &str) -> bool {

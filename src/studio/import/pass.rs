@@ -5,10 +5,10 @@ use super::cell::number::{Decimal, Mark, Unit};
 use super::cell::{Kind, fold, is_null};
 use super::events::{Event, Events};
 use super::names::is_total;
-use super::report::Roles;
-use super::report::{Options, Problem, Report, Row};
+use super::partitions::Partitions;
+use super::report::{Options, Problem, Report, Roles, Row};
 use super::sample::Sample;
-use super::shape::{Cursor, Found, Record};
+use super::shape::{Cursor, Found, Record, later_objects, put_object};
 use super::times::{Calendar, Times};
 use crate::message::{Message, excerpt};
 use crate::scenario::field::MAX_ITEMS;
@@ -32,18 +32,28 @@ pub struct Pass {
     pub(super) arrival: Option<Times>,
     pub(super) ignored: (usize, Vec<usize>),
     pub(super) keyless: usize,
-    /// Partitions that have names are numbered in the order met.
-    pub(super) partition_names: Option<Vec<String>>,
-    record: Record,
+    pub(super) removals: usize,
+    pub(super) partitions: Partitions,
+    pub(super) record: Record,
+    topic: Option<usize>,
+    /// The list in which each object is an event.
+    list: Option<usize>,
     mark: Option<Mark>,
 }
 
 impl Pass {
     pub fn new(sample: &Sample, options: Options) -> Self {
-        let mut problems = Vec::new();
-        let roles = Roles::choose(sample, &options, &mut problems);
+        let (mut problems, mut notes) = (Vec::new(), Vec::new());
+        let roles = Roles::choose(sample, &options, &mut problems, &mut notes);
         let unit = option(&options.unit, Unit::named, "import.bad.unit", "unit", &mut problems);
-        let zone = option(&options.zone, zone, "import.bad.zone", "zone", &mut problems);
+        let is_short = options.zone.as_deref().is_some_and(Zone::is_abbreviation);
+        let zone = option(
+            &options.zone,
+            zone,
+            if is_short { "import.bad.abbreviation" } else { "import.bad.zone" },
+            "zone",
+            &mut problems,
+        );
         let order =
             option(&options.date_order, DateOrder::named, "import.bad.order", "dateOrder", &mut problems);
         let time =
@@ -58,10 +68,18 @@ impl Pass {
                 unit.or(time.as_ref()?.unit.filter(|_| own.is_ok())).filter(|_| is_open || own.is_err());
             lent.map_or(own, |_| Times::new(sample, column, lent)).map_err(|e| problems.push(e)).ok()
         });
-        if sample.rows == 0 && sample.is_empty() {
+        let mut lists = roles.all().filter_map(|column| sample.record.list_of(column));
+        let list = lists.next();
+        if lists.any(|other| Some(other) != list) {
+            problems.push(Message::new("import.two-lists").into());
+        }
+        // The time may be among the columns that were left out.
+        if sample.record.is_too_wide && (options.time.is_none() || roles.time.is_none()) {
+            problems = vec![Problem::new(Message::new("import.limit.columns"), "time")];
+        } else if sample.rows == 0 && sample.is_empty() {
             problems = vec![Message::new("import.empty").into()];
-        } else if sample.is_too_long {
-            problems = vec![Message::new("import.limit.rows").into()];
+        } else if !problems.is_empty() && sample.is_binary() {
+            problems = vec![Problem::new(Message::new("import.binary"), "encoding")];
         }
         let numeric = |column: usize| Times::holds_numbers(&sample.columns[column]);
         let report = Report {
@@ -76,12 +94,14 @@ impl Pass {
                 || roles.time.is_some_and(numeric)
                 || problems.iter().any(|p| p.option == Some("unit")),
             problems,
+            notes,
             ..Report::default()
         };
-        let has_names = |&column: &usize| !sample.columns[column].is(&[Kind::Integer, Kind::Code]);
+
         Self {
             // With no readable row, the pass still runs, to say what is wrong with each.
-            is_done: !report.problems.is_empty() && (sample.rows > 0 || sample.is_empty()),
+            is_done: !report.problems.is_empty()
+                && (sample.rows > 0 || sample.is_empty() || sample.is_binary()),
             report,
             events: Events::default(),
             cursor: Cursor::default(),
@@ -90,7 +110,10 @@ impl Pass {
             arrival,
             ignored: (0, Vec::new()),
             keyless: 0,
-            partition_names: roles.partition.filter(has_names).map(|_| Vec::new()),
+            removals: 0,
+            partitions: Partitions::default(),
+            topic: sample.columns.iter().position(|column| column.label.eq_ignore_ascii_case("topic")),
+            list,
             record: sample.record.clone(),
             mark: roles.value.and_then(|column| sample.mark(column)),
             options,
@@ -109,7 +132,8 @@ impl Pass {
                 Found::Blank => {}
                 Found::Ignored => self.ignore(line),
                 Found::Bad(cause) => self.reject(line, cause.into()),
-                Found::Row => self.row(sample, line),
+                Found::Removal => self.removals += 1,
+                Found::Row => self.rows(sample, line),
             }
             if self.events.list.len() + self.report.bad_rows > MAX_ITEMS {
                 self.stop(Message::new("import.limit.rows").into());
@@ -146,6 +170,15 @@ impl Pass {
         self.report.bad_rows += 1;
         if self.report.first_bad_rows.len() < BAD_ROWS_SHOWN {
             self.report.first_bad_rows.push(cause.at(line));
+        }
+    }
+
+    fn rows(&mut self, sample: &Sample, line: usize) {
+        self.row(sample, line);
+        let Some(list) = self.list else { return };
+        for object in later_objects(&self.record, list) {
+            put_object(&object, &mut self.record, list);
+            self.row(sample, line);
         }
     }
 
@@ -211,7 +244,7 @@ impl Pass {
         if let Some(column) = roles.key {
             let key = record.get(column);
             if key.contains('\u{fffd}') {
-                return Err(fail("import.row.damaged", column, None));
+                return Err(fail("import.row.damaged", column, Some("encoding")));
             } else if sample.shape.is_boxed() && key.len() >= 20 && key.ends_with("...") {
                 return Err(fail("import.row.shortened", column, None));
             }
@@ -231,19 +264,17 @@ impl Pass {
         }
         if let Some(column) = roles.partition {
             let text = fold(record.get(column));
-            let number = match &mut self.partition_names {
-                _ if is_null(&text) => None,
-                Some(names) => Some(names.iter().position(|name| *name == text).unwrap_or_else(|| {
-                    names.push(text.into_owned());
-                    names.len() - 1
-                }) as f64),
-                None => Decimal::read(&text, Mark::Point).map(Decimal::value),
-            };
-            event.partition = match number.filter(|number| *number >= 0.0 && number.fract() == 0.0) {
-                Some(number) if number < MAX_PARTITIONS as f64 => number as u8,
-                Some(_) => return Err(fail("import.limit.partitions", column, Some("partition"))),
+            let is_numbered = sample.columns[column].is(&[Kind::Integer, Kind::Code]);
+            let number = Decimal::read(&text, Mark::Point).map(Decimal::value);
+            let name = match number.filter(|number| *number >= 0.0 && number.fract() == 0.0) {
+                _ if !is_numbered && !is_null(&text) => Some(text),
+                Some(number) => (number < MAX_PARTITIONS as f64).then(|| number.to_string().into()),
                 None => return Err(fail("import.row.partition", column, None)),
             };
+            let topic = self.topic.filter(|&topic| topic != column).map_or("", |topic| record.get(topic));
+            let place = name.and_then(|name| self.partitions.place(topic, &name));
+            event.partition =
+                place.ok_or_else(|| fail("import.limit.partitions", column, Some("partition")))?;
         }
         Ok(event)
     }
@@ -252,7 +283,7 @@ impl Pass {
 fn zone(text: &str) -> Option<Zone> {
     Zone::parse(&fold(text).to_uppercase())
         .filter(|zone| matches!(zone, Zone::Fixed(_)))
-        .or_else(|| Zone::parse(text))
+        .or_else(|| Zone::parse(text).filter(|_| !Zone::is_abbreviation(text)))
 }
 
 fn option<T>(

@@ -38,7 +38,7 @@ pub struct Roles {
 pub struct Problem {
     pub message: Message,
     /// The option that settles it.
-    #[cfg_attr(test, ts(type = "keyof ImportOptions | null"))]
+    #[cfg_attr(test, ts(type = "keyof ImportOptions | 'encoding' | null"))]
     pub option: Option<&'static str>,
 }
 

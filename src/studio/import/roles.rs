@@ -1,7 +1,7 @@
 //! Which column is the time, the key, the value, the arrival and the partition.
 
 use super::cell::Kind::{self, *};
-use super::names::loose;
+use super::names::{is_log_level, loose};
 use super::report::{Options, Problem, Roles};
 use super::sample::{Column, Sample};
 use crate::message::{Message, excerpt};
@@ -10,8 +10,13 @@ const TIMES: &[Kind] = &[Epoch, DateTime, Clock, Day];
 const NUMBERS: &[Kind] = &[Integer, Fraction];
 
 impl Roles {
-    /// What the options leave open is guessed. Without a time, `problems` says why.
-    pub fn choose(sample: &Sample, options: &Options, problems: &mut Vec<Problem>) -> Self {
+    /// What the options leave open is guessed. Where the evidence is weak, `problems` asks or `notes` says so.
+    pub fn choose(
+        sample: &Sample,
+        options: &Options,
+        problems: &mut Vec<Problem>,
+        notes: &mut Vec<Message>,
+    ) -> Self {
         let mut given = |option, text: &Option<String>| {
             let found = find(sample, text.as_deref()?, option != "time");
             Some(found.map_err(|message| problems.push(Problem::new(message, option))).unwrap_or(None))
@@ -24,12 +29,18 @@ impl Roles {
             given("partition", &options.partition),
         ];
         let taken = [time, key, value, arrival, partition].into_iter().flatten().flatten().collect();
-        let mut guess = Guess { sample, taken };
+        let mut guess = Guess { sample, taken, time: None };
         let partition = partition.unwrap_or_else(|| guess.partition());
         let time = time.unwrap_or_else(|| guess.time().map_err(|problem| problems.push(problem)).ok());
+        guess.time = time;
         let arrival = arrival.unwrap_or_else(|| guess.arrival());
-        let key = key.unwrap_or_else(|| guess.key(time));
-        Self { time, key, value: value.unwrap_or_else(|| guess.value()), arrival, partition }
+        let key = key
+            .unwrap_or_else(|| guess.key().map_err(|problem| problems.extend(time.map(|_| problem))).ok()?);
+        Self { time, key, value: value.unwrap_or_else(|| guess.value(notes)), arrival, partition }
+    }
+
+    pub fn all(self) -> impl Iterator<Item = usize> {
+        [self.time, self.key, self.value, self.arrival, self.partition].into_iter().flatten()
     }
 }
 
@@ -62,17 +73,33 @@ fn list(sample: &Sample, columns: impl Iterator<Item = usize>) -> String {
 struct Guess<'a> {
     sample: &'a Sample,
     taken: Vec<usize>,
+    time: Option<usize>,
 }
 
 impl Guess<'_> {
-    /// The free columns of the message itself that share the highest rank.
+    /// The free columns of the message itself that share the highest rank, and of those the nearest to the time.
     fn best<R: Ord>(&self, rank: impl Fn(&Column) -> Option<R>) -> Vec<usize> {
-        let is_free = |index: &usize| !self.taken.contains(index) && !self.sample.is_envelope(*index);
-        let free = (0..self.sample.columns.len()).filter(is_free);
-        let ranked: Vec<_> =
-            free.filter_map(|index| Some((rank(&self.sample.columns[index])?, index))).collect();
+        let Sample { columns, record, .. } = self.sample;
+        // The objects in a list are events only if they have the time.
+        let is_reached = |index| {
+            record
+                .list_of(index)
+                .is_none_or(|list| self.time.is_none_or(|time| record.list_of(time) == Some(list)))
+        };
+        let is_free = |&index: &usize| {
+            !self.taken.contains(&index) && !self.sample.is_envelope(index) && is_reached(index)
+        };
+        let parent = |index: usize| columns[index].label.rsplit_once('.').map(|parts| parts.0);
+        let is_near = |index| self.time.is_some_and(|time| parent(time) == parent(index));
+        let free = (0..columns.len()).filter(is_free);
+        let ranked =
+            Vec::from_iter(free.filter_map(|index| Some(((rank(&columns[index])?, is_near(index)), index))));
         let top = ranked.iter().map(|entry| &entry.0).max();
         ranked.iter().filter(|entry| Some(&entry.0) == top).map(|entry| entry.1).collect()
+    }
+
+    fn ask(&self, code: &'static str, option: &'static str, columns: &[usize]) -> Problem {
+        Problem::new(Message::new(code).with("columns", list(self.sample, columns.iter().copied())), option)
     }
 
     fn take(&mut self, column: Option<usize>) -> Option<usize> {
@@ -108,25 +135,34 @@ impl Guess<'_> {
                 (may_be || column.name.time_rank() > 1).then_some((is_named, column.is(&[Duration])))
             });
         }
-        let columns = |all: &[usize]| list(self.sample, all.iter().copied());
-        let time = match (&candidates[..], stamp) {
-            (&[time], _) | (&[], Some(time)) => time,
-            ([], None) => {
-                let all: Vec<_> = (0..self.sample.columns.len()).collect();
-                return Err(Problem::new(
-                    Message::new("import.no-time").with("columns", columns(&all)),
-                    "time",
-                ));
-            }
-            (all, _) => {
-                return Err(Problem::new(
-                    Message::new("import.ask.time").with("columns", columns(all)),
-                    "time",
-                ));
-            }
+        let Sample { columns, record, .. } = self.sample;
+        let all = Vec::from_iter(0..columns.len());
+        // A message's own time, such as Canal's `ts`, is not that of the rows in it.
+        if let [outer] = candidates[..]
+            && record.list_of(outer).is_none()
+            && columns[outer].name.time_rank() < 3
+        {
+            candidates.extend(
+                all.iter().filter(|&&index| record.list_of(index).is_some() && is_sure(&columns[index])),
+            );
+        }
+        // Small numbers are a time only for want of anything better.
+        let hides_time = |column: &Column| {
+            column.is(&[Text])
+                && column.example.contains(':')
+                && column.example.matches(char::is_numeric).count() > 3
         };
-        self.taken.push(time);
-        Ok(time)
+        let is_weak = |column: &Column| {
+            column.is(NUMBERS)
+                && column.name.time_rank() == 0
+                && (!column.is_unnamed() || columns.iter().any(hides_time))
+        };
+        match (&candidates[..], stamp) {
+            (&[time], _) if is_weak(&columns[time]) => Err(self.ask("import.no-time", "time", &all)),
+            (&[time], _) | (&[], Some(time)) => Ok(time).inspect(|&time| self.taken.push(time)),
+            ([], None) => Err(self.ask("import.no-time", "time", &all)),
+            (several, _) => Err(self.ask("import.ask.time", "time", several)),
+        }
     }
 
     fn arrival(&mut self) -> Option<usize> {
@@ -143,34 +179,55 @@ impl Guess<'_> {
         }
     }
 
-    fn key(&mut self, time: Option<usize>) -> Option<usize> {
-        if let Some(key) = self.sample.kafka.as_ref().and_then(|kafka| kafka.key) {
-            return Some(key);
+    fn key(&mut self) -> Result<Option<usize>, Problem> {
+        let Sample { columns, kafka, .. } = self.sample;
+        if let Some(key) = kafka.as_ref().and_then(|kafka| kafka.key) {
+            return Ok(Some(key));
         }
-        let named = self.best(|column| {
-            let (rank, is_text) = (column.name.key_rank(), column.is(&[Text, Code]));
-            let is_key = column.filled() > 0 && (rank > 0 || is_text && !column.example.starts_with('{'));
+        let mut candidates = self.best(|column| {
+            let rank = column.name.key_rank();
+            let is_text =
+                column.is(&[Text, Code]) && !column.example.starts_with('{') && column.label != "headers";
+            let is_level = rank < 2 && is_log_level(&column.example);
+            let is_key = column.filled() > 0
+                && !is_level
+                && (rank == 3 || !column.is(&[Fraction]) && (rank > 0 || is_text));
             // An id that never repeats names the event, not its key.
             is_key.then_some((rank == 3, column.repeats() && (column.varies() || rank > 0), rank, is_text))
         });
-        // Without names, whole numbers are the key where they come before the time, or before another number.
-        let is_unnamed =
-            |column: &Column| column.label.rsplit('.').next().is_some_and(|end| end.parse::<u32>().is_ok());
-        let numbers = self.best(|column| (is_unnamed(column) && column.is(NUMBERS)).then_some(()));
-        let is_key = |&first: &usize| {
-            self.sample.columns[first].count(&[Fraction]) == 0 && (numbers.len() > 1 || Some(first) < time)
-        };
-        self.take(named.first().copied().or(numbers.first().copied().filter(is_key)))
+        // Without names, whole numbers may be the key where they come before the time, or before another number.
+        let numbers = self.best(|column| (column.is_unnamed() && column.is(NUMBERS)).then_some(()));
+        let number = numbers.first().copied().filter(|&first| {
+            let is_placed = Some(first) < self.time || numbers.len() > 1 && candidates.is_empty();
+            let is_rival = candidates.first().is_none_or(|&text| first < text && columns[first].repeats());
+            columns[first].count(&[Fraction]) == 0 && is_placed && is_rival
+        });
+        candidates.extend(number);
+        let is_noise =
+            |column: &Column| column.name.key_rank() < 2 && column.filled() >= 10 && !column.repeats();
+        match candidates[..] {
+            [only] if is_noise(&columns[only]) => Err(self.ask("import.ask.key", "key", &candidates)),
+            // Of equals, one that leads the row is the key. Otherwise nothing tells them apart.
+            [first, _, ..] if first > 0 && columns[first].varies() => {
+                candidates.sort_unstable();
+                Err(self.ask("import.ask.key", "key", &candidates))
+            }
+            _ => Ok(self.take(candidates.first().copied())),
+        }
     }
 
-    fn value(&mut self) -> Option<usize> {
+    /// Most scenarios only count, so a doubt about the value is a note and no question.
+    fn value(&mut self, notes: &mut Vec<Message>) -> Option<usize> {
         let candidates = self.best(|column| {
             let rank = column.name.value_rank();
             let is_named = rank == 2 && column.count(&[Integer, Fraction, Epoch, Code]) > 0;
             let is_measure = rank > 0 || !column.name.is_serial() && column.name.time_rank() == 0;
             (is_named || column.is(NUMBERS) && is_measure).then_some((rank, column.count(&[Fraction]) > 0))
         });
-        // Among many, none is likely.
-        candidates.first().copied().filter(|_| candidates.len() <= 3)
+        let first = *candidates.first()?;
+        if candidates.len() > 1 {
+            notes.push(self.ask("import.note.values", "value", &candidates).message);
+        }
+        (candidates.len() == 1 || self.sample.columns[first].name.value_rank() > 0).then_some(first)
     }
 }

@@ -3,9 +3,9 @@
 use super::cell::number::{Decimal, Mark};
 use super::cell::{Kind, fold};
 use super::names::Name;
-use super::shape::{Cursor, Found, HEAD, Record, Shape, median};
+use super::shape::{Cursor, Found, HEAD, Record, Shape, head, median};
 use crate::message::excerpt;
-use crate::scenario::field::MAX_ITEMS;
+
 use std::collections::HashSet;
 
 const SAMPLE_ROWS: usize = 1000;
@@ -21,8 +21,6 @@ pub struct Sample {
     /// The usual `Record::parts`.
     pub parts: usize,
     pub kafka: Option<Envelope>,
-    /// Its lines alone show that it has too many rows.
-    pub is_too_long: bool,
 }
 
 /// The columns that Kafka itself adds to a message.
@@ -43,7 +41,7 @@ pub struct Column {
 }
 
 impl Sample {
-    pub fn new(line_breaks: usize, text: String) -> Self {
+    pub fn new(text: String) -> Self {
         let mut record = Record::default();
         let shape = Shape::detect(&text, &mut record);
         let (mut cursor, mut rows, mut columns) = (Cursor::default(), 0, Vec::new());
@@ -65,33 +63,39 @@ impl Sample {
             }
         }
         columns.iter_mut().for_each(|column| column.numbers.sort_by(|a, b| a.value().total_cmp(&b.value())));
-        // Where nearly every line so far was a row, so are the others, but for blank lines and a remark at the end.
-        let others = cursor.lines_passed.saturating_sub(rows);
-        let is_too_long = others < 50
-            && line_breaks > MAX_ITEMS
-            && line_breaks > MAX_ITEMS + others + lines_after_rows(&text, &shape, &record);
         let any = |names: &[&str]| names.iter().find_map(|name| record.find(name));
+        let has = |name| record.find(name).is_some();
+        let is_printed = matches!(shape, Shape::Messages(_))
+            && head(&text).contains("rowtime: ")
+            && has("rowtime")
+            && has("key");
         let is_dump = !matches!(shape, Shape::Table(_))
             && (any(&["CreateTime", "LogAppendTime", "Partition", "Offset"]).is_some()
-                || ["topic", "partition", "offset"].iter().all(|name| record.find(name).is_some()));
+                || has("topic") && has("offset")
+                || is_printed);
         let filled = |column: &usize| columns[*column].filled() > 0;
         let kafka = is_dump.then(|| Envelope {
             // Kafka writes -1 where a record has no timestamp.
-            timestamp: any(&["CreateTime", "LogAppendTime", "ts", "timestamp"])
+            timestamp: any(&["CreateTime", "LogAppendTime", "rowtime", "ts", "timestamp"])
                 .filter(|&column| columns[column].filled() > 0 && columns[column].median() != Some(-1.0)),
             key: any(&["key"]).filter(filled),
         });
-        Self { text, shape, record, columns, rows, parts: median(parts.into_iter()), kafka, is_too_long }
+        Self { text, shape, record, columns, rows, parts: median(parts.into_iter()), kafka }
     }
 
     pub fn is_empty(&self) -> bool {
         self.text.trim_start_matches('\u{feff}').trim_start().is_empty()
     }
 
+    /// An archive or a workbook has zero bytes, and so has UTF-16 that lacks its mark.
+    pub fn is_binary(&self) -> bool {
+        head(&self.text).contains('\0')
+    }
+
     /// Whether a column is Kafka's own and not the message's.
     pub fn is_envelope(&self, column: usize) -> bool {
-        let label = &self.columns[column].label;
-        self.kafka.is_some() && !label.starts_with("payload") && !label.starts_with("value")
+        let outermost = self.columns[column].label.split('.').next().unwrap_or("");
+        self.kafka.is_some() && !["payload", "value", "prefix"].contains(&outermost)
     }
 
     pub fn mark(&self, column: usize) -> Option<Mark> {
@@ -103,15 +107,6 @@ impl Sample {
             _ => None,
         }
     }
-}
-
-fn lines_after_rows(text: &str, shape: &Shape, record: &Record) -> usize {
-    let is_row = |offset| {
-        let found = shape.next(text, &mut Cursor { offset, ..Cursor::default() }, &mut record.clone());
-        matches!(found, Some((_, Found::Row)))
-    };
-    let starts = text.strip_suffix('\n').unwrap_or(text).rmatch_indices('\n').map(|(at, _)| at + 1);
-    starts.take(300).take_while(|&offset| !is_row(offset)).count()
 }
 
 impl Column {
@@ -142,6 +137,11 @@ impl Column {
         self.marks[0] += usize::from(point.is_some() && comma.is_none());
         self.marks[1] += usize::from(comma.is_some() && point.is_none());
         self.numbers.extend(point.or(comma));
+    }
+
+    /// Whether it has a number where others have a name.
+    pub fn is_unnamed(&self) -> bool {
+        self.label.rsplit('.').next().is_some_and(|end| end.parse::<u32>().is_ok())
     }
 
     pub fn count(&self, kinds: &[Kind]) -> usize {

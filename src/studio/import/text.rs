@@ -7,7 +7,7 @@ use crate::scenario::field::MAX_TEXT;
 #[derive(Default)]
 pub struct Text {
     text: String,
-    pub(super) line_breaks: usize,
+
     after_return: bool,
     /// Within a terminal's colour code.
     in_escape: bool,
@@ -32,7 +32,7 @@ impl Text {
                 .try_reserve_exact(piece.len() + self.text.len() / 8)
                 .map_err(|_| Message::new("import.memory"))?;
         }
-        let start = self.text.len();
+
         while !piece.is_empty() {
             if self.in_escape {
                 piece = piece.trim_start_matches(|c: char| c.is_ascii_digit() || "[;?".contains(c));
@@ -53,7 +53,6 @@ impl Text {
             }
             piece = &piece[end + 1..];
         }
-        self.line_breaks += self.text.as_bytes()[start..].iter().filter(|&&byte| byte == b'\n').count();
         Ok(())
     }
 

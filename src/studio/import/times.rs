@@ -7,7 +7,7 @@ use super::report::Problem;
 use super::sample::{Column, Sample};
 use super::shape::Record;
 use crate::message::{Message, excerpt};
-use crate::scenario::time::{self, DAY, MINUTE, Millis};
+use crate::scenario::time::{self, DAY, HOUR, MINUTE, Millis};
 use crate::scenario::zone::Zone;
 use std::collections::HashMap;
 
@@ -20,7 +20,8 @@ pub struct Calendar {
     pub doubt: Option<String>,
     pub used_order: bool,
     pub used_zone: bool,
-    pub passed_midnight: bool,
+    /// What the reader should know of how some times were read. One of each kind is enough.
+    pub notes: Vec<Message>,
     /// Looking up a named zone is slow, and its offset changes only on a quarter of an hour.
     offsets: HashMap<Millis, Millis>,
 }
@@ -29,15 +30,7 @@ impl Calendar {
     pub fn new(zone: Option<Zone>, order: Option<DateOrder>) -> Self {
         let orders = order.map_or(DateOrder::ALL.to_vec(), |order| vec![order]);
         let offsets = HashMap::new();
-        Self {
-            zone,
-            orders,
-            doubt: None,
-            used_order: false,
-            used_zone: false,
-            passed_midnight: false,
-            offsets,
-        }
+        Self { zone, orders, doubt: None, used_order: false, used_zone: false, notes: Vec::new(), offsets }
     }
 
     fn day(&mut self, readings: [Option<i64>; 3], text: &str) -> Option<i64> {
@@ -50,11 +43,28 @@ impl Calendar {
         Some(day)
     }
 
-    fn instant(&mut self, local: Millis) -> Millis {
+    fn note(&mut self, code: &'static str, text: &str) {
+        if self.notes.iter().all(|note| note.code != code) {
+            self.notes.push(Message::new(code).with("found", excerpt(text, 60)));
+        }
+    }
+
+    fn instant(&mut self, local: Millis, text: &str) -> Millis {
         self.used_zone = true;
         let Some(zone) = &self.zone else { return local };
         let quarter = local.div_euclid(15 * MINUTE);
-        local - *self.offsets.entry(quarter).or_insert_with(|| local - zone.instant(local))
+        if let Some(offset) = self.offsets.get(&quarter) {
+            return local - offset;
+        }
+        let instant = zone.instant(local);
+        let (offset, later) = (local - instant, zone.offset(instant + DAY));
+        self.offsets.insert(quarter, offset);
+        if later != offset && zone.offset(local - later) == later {
+            self.note("import.note.repeated", text);
+        } else if zone.offset(instant) != offset {
+            self.note("import.note.skipped", text);
+        }
+        instant
     }
 }
 
@@ -159,8 +169,13 @@ impl Times {
             }
             Days::None => {
                 // 00:00:01 after 23:59:58 is on the next day.
-                let local = self.last_clock.map_or(clock, |last| nearest_day(last, clock));
-                calendar.passed_midnight |= local != clock;
+                let round = if written.lacks_hours { HOUR } else { DAY };
+                let local = self.last_clock.map_or(clock, |last| nearest(last, clock, round));
+                if written.lacks_hours {
+                    calendar.note("import.note.minutes", text);
+                } else if local != clock {
+                    calendar.note("import.note.midnight", text);
+                }
                 *self.last_clock.insert(local)
             }
         };
@@ -168,16 +183,15 @@ impl Times {
             Offset::Known(offset) => Ok(local - offset),
             Offset::Named(name) => Ok(Zone::parse(&name).ok_or(("import.row.time", None))?.instant(local)),
             Offset::Unclear if calendar.zone.is_none() => Err(("import.ask.zone", Some("zone"))),
-            Offset::None | Offset::Unclear => Ok(calendar.instant(local)),
+            Offset::None | Offset::Unclear => Ok(calendar.instant(local, text)),
         }
     }
 }
 
-/// A time of day on the day of the time before it, unless midnight lies just between them.
-fn nearest_day(last: Millis, clock: Millis) -> Millis {
-    let same_day = last - last.rem_euclid(DAY) + clock;
-    let is_near = |time: &Millis| (time - last).abs() < DAY / 4;
-    [same_day + DAY, same_day - DAY].into_iter().find(is_near).unwrap_or(same_day)
+/// A time in the same day or hour as the time before it, unless that ends just between them.
+fn nearest(last: Millis, clock: Millis, round: Millis) -> Millis {
+    let same = last - last.rem_euclid(round) + clock;
+    [same + round, same - round].into_iter().find(|time| (time - last).abs() < round / 4).unwrap_or(same)
 }
 
 /// A time that needs no unit from its column: `5s`, or an epoch number among dates.

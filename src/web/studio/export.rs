@@ -6,6 +6,23 @@ use crate::web::boundary::to_js;
 use crate::web::trace::WebTrace;
 use wasm_bindgen::prelude::*;
 
+/// A job's source, part by part.
+#[wasm_bindgen]
+pub struct FlinkJob(Box<dyn ExactSizeIterator<Item = Result<String, Error>>>);
+
+#[wasm_bindgen]
+impl FlinkJob {
+    #[wasm_bindgen(js_name = nextPart)]
+    pub fn next_part(&mut self) -> Result<Option<String>, Error> {
+        self.0.next().transpose()
+    }
+
+    #[wasm_bindgen(js_name = partsLeft)]
+    pub fn parts_left(&self) -> usize {
+        self.0.len()
+    }
+}
+
 #[wasm_bindgen(js_class = Trace)]
 impl WebTrace {
     #[wasm_bindgen(js_name = flinkSnippet, unchecked_return_type = "T.Snippet")]
@@ -14,8 +31,8 @@ impl WebTrace {
     }
 
     #[wasm_bindgen(js_name = flinkJob)]
-    pub fn flink_job(&self) -> Result<String, Error> {
-        flink::job(&self.trace.scenario)
+    pub fn flink_job(&self) -> FlinkJob {
+        FlinkJob(Box::new(flink::job(self.trace.scenario.clone())))
     }
 
     #[wasm_bindgen(unchecked_return_type = "[string, string][] | null")]

@@ -2,11 +2,22 @@
 
 use crate::studio::import::{self, Importer, Text};
 use crate::web::boundary::{from_js, to_js};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = isScenario)]
 pub fn is_scenario(start: &str) -> bool {
     import::is_scenario(start)
+}
+
+/// The name of the encoding that some bytes are in, for a `TextDecoder`.
+#[wasm_bindgen(js_name = encodingOf)]
+pub fn encoding_of(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, false);
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    Encoding::for_bom(bytes).map_or(guess, |marked| marked.0).name().into()
 }
 
 #[wasm_bindgen]
@@ -51,7 +62,7 @@ impl ImportJob {
         to_js(self.0.report())
     }
 
-    pub fn write(&self, from: usize, to: usize, title: &str) -> String {
-        self.0.write(from..to, title)
+    pub fn write(&self, from: usize, to: usize, settings: &str) -> String {
+        self.0.write(from..to, settings)
     }
 }

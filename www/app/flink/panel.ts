@@ -6,7 +6,9 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import type { Snippet } from '../../runtime/generated.js';
 import type { Words } from '../../runtime/messages.js';
-import { download } from '../storage/files.js';
+import { jobSource } from '../../studio/flink.js';
+import type { Notices } from '../notices.js';
+import { downloadPieces } from '../storage/files.js';
 
 const FILE = 'LatecomerJob.java';
 
@@ -21,7 +23,7 @@ export class FlinkPanel {
   private outcome: { java: string; code: string; error?: unknown } | undefined;
 
   constructor(
-    private readonly host: { readonly words: Words; update(): void },
+    private readonly host: { readonly words: Words; readonly notices: Notices; update(): void },
     private readonly session: StudioSession,
   ) {}
 
@@ -42,7 +44,7 @@ export class FlinkPanel {
     const { words } = this.host;
     const outcome = this.outcome?.java === java ? this.outcome : undefined;
     const differences = html`<p class="note">${words.say('flink.differences')}</p>
-      <ul class="note">${caveats.map(({ code, text }) => html`<li>${words.templates[code] ?? text.replaceAll("'", '’')}</li>`)}</ul>`;
+      <ul class="note">${caveats.map(({ code, text, length }) => html`<li>${words.templates[code] ? words.say(code, { length }) : text.replaceAll("'", '’')}</li>`)}</ul>`;
     return html`<p class="note">${words.say('flink.about')}</p>
       <pre tabindex="0" role="region" lang="en" aria-label=${words.say('flink.code')}><code>${marked(java)}</code></pre>
       <div class="ways">
@@ -66,9 +68,11 @@ export class FlinkPanel {
     this.host.update();
   }
 
-  private download(java: string): void {
+  private async download(java: string): Promise<void> {
+    const { engine, trace } = this.session;
     try {
-      download(FILE, this.session.trace.flinkJob(), 'text/x-java-source');
+      if (!(await downloadPieces(this.host.notices, FILE, jobSource(engine, trace), 'text/x-java-source')))
+        return;
       this.outcome = { java, code: 'flink.downloaded' };
     } catch (error) {
       this.outcome = { java, code: 'flink.failed', error };

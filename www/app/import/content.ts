@@ -3,8 +3,16 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import { iconButton } from '../../player/icons.js';
+import type { Scenario } from '../../runtime/format.js';
 import type { ImportOptions, ImportReport, ImportRoles, ImportRow } from '../../runtime/generated.js';
 import type { Words } from '../../runtime/messages.js';
+
+export interface Keepable {
+  name: string;
+  settings: Partial<Scenario>;
+  /** They are those of another sample, and so likely to suit this one. */
+  isImport: boolean;
+}
 
 /** What the content shows of the dialog, and can ask of it. */
 export interface DialogState {
@@ -14,21 +22,27 @@ export interface DialogState {
   readonly name: string;
   readonly options: ImportOptions;
   readonly report: ImportReport | undefined;
-  readonly failure: string | undefined;
+  readonly failure: unknown;
+  readonly encoding: string | undefined;
+  readonly keepable: Keepable | undefined;
   readonly progress: number | undefined;
   readonly isBusy: boolean;
   readonly isReady: boolean;
   skipsBadRows: boolean;
+  keepsSettings: boolean;
+  decode(encoding: string): unknown;
   open(content?: File | string): unknown;
   choose(option: keyof ImportOptions, value: string | undefined): void;
   accept(): unknown;
   update(): void;
 }
 
-type Option = keyof ImportOptions;
+type Option = keyof ImportOptions | 'encoding';
 type Choices = [value: string, label: string][];
 
 const ROLES: (keyof ImportRoles)[] = ['time', 'key', 'value', 'arrival', 'partition'];
+const ENCODINGS =
+  'UTF-8 UTF-16LE UTF-16BE GBK BIG5 SHIFT_JIS EUC-KR WINDOWS-1250 WINDOWS-1251 WINDOWS-1252'.split(' ');
 const SAMPLE = 'user1, 2024-05-01 08:36:01, 5\nuser2, 2024-05-01 08:36:07, 3';
 
 export function dialogContent(dialog: DialogState): TemplateResult {
@@ -71,7 +85,7 @@ function preview(dialog: DialogState): TemplateResult {
   const { words } = dialog.host;
   const { report, failure, progress } = dialog;
   const problems = failure
-    ? [failure]
+    ? [words.explain(failure)]
     : (report?.problems.map(({ message }) => words.message(message)) ?? []);
   const isQuestion = !failure && report?.problems.every(({ option }) => option !== null);
   const status =
@@ -90,6 +104,7 @@ function preview(dialog: DialogState): TemplateResult {
       ${report?.badRows ? badRows(dialog, report) : nothing}
       ${report?.events ? rows(words, report) : nothing}
       ${report?.events ? html`<ul class="note">${report.notes.map((note) => html`<li>${words.message(note)}</li>`)}</ul>` : nothing}
+      ${report?.events && dialog.keepable ? keep(dialog, dialog.keepable) : nothing}
     </div>
     <div class="footer">
       <span class="status" role="status">${status}</span>
@@ -97,6 +112,14 @@ function preview(dialog: DialogState): TemplateResult {
       <button type="button" @click=${() => dialog.element.close()}>${words.say('import.cancel')}</button>
       <button type="button" class="primary" aria-disabled=${!dialog.isReady} @click=${() => dialog.accept()}>${words.say('import.accept')}</button>
     </div>`;
+}
+
+function keep(dialog: DialogState, { name }: Keepable): TemplateResult {
+  const toggle = () => {
+    dialog.keepsSettings = !dialog.keepsSettings;
+    dialog.update();
+  };
+  return html`<label class="check"><input type="checkbox" .checked=${live(dialog.keepsSettings)} @change=${toggle} />${dialog.host.words.say('import.keep', { name })}</label>`;
 }
 
 function controls(dialog: DialogState, report: ImportReport): TemplateResult {
@@ -107,9 +130,12 @@ function controls(dialog: DialogState, report: ImportReport): TemplateResult {
     html`<div class=${isAsked(option) ? 'control asked' : 'control'}>
       <label for="import-${option}">${words.say(`import.field.${option}`)}</label>${field}</div>`;
   const select = (option: Option, guess: string | null | undefined, choices: Choices, isNeeded = true) => {
-    const value = options[option] ?? guess;
+    const value = option === 'encoding' ? guess : (options[option] ?? guess);
     const blank = html`<option disabled .selected=${live(true)}>${words.say(isNeeded ? 'import.choose' : 'import.not-needed')}</option>`;
-    const change = ({ target }: Event) => dialog.choose(option, (target as HTMLSelectElement).value);
+    const change = ({ target }: Event) => {
+      const chosen = (target as HTMLSelectElement).value;
+      return option === 'encoding' ? dialog.decode(chosen) : dialog.choose(option, chosen);
+    };
     return control(
       option,
       html`<select id="import-${option}" ?disabled=${!isNeeded} @change=${change}
@@ -123,11 +149,10 @@ function controls(dialog: DialogState, report: ImportReport): TemplateResult {
     return [name, example ? `${label} · ${example}` : label];
   });
   const role = (name: keyof ImportRoles) => {
-    const guess = report.columns[report.roles[name] ?? -1]?.[0];
+    const guess =
+      report.columns[report.roles[name] ?? -1]?.[0] ?? (isAsked(name) || name === 'time' ? undefined : '');
     const none = words.say(name === 'arrival' ? 'import.file-order' : 'import.none');
-    return name === 'time'
-      ? select(name, guess, columns)
-      : select(name, guess ?? '', [['', none], ...columns]);
+    return select(name, guess, name === 'time' ? columns : [['', none], ...columns]);
   };
   const worded = (kind: string, values: string[]): Choices =>
     values.map((value) => [value, words.say(`import.${kind}.${value}`)]);
@@ -146,6 +171,11 @@ function controls(dialog: DialogState, report: ImportReport): TemplateResult {
     ${select('unit', report.unit, worded('unit', ['s', 'ms', 'us', 'ns']), report.needsUnit)}
     ${control('zone', zone)}
     ${select('dateOrder', report.dateOrder, worded('order', ['dmy', 'mdy', 'ymd']), report.needsDateOrder || 'dateOrder' in options)}
+    ${select(
+      'encoding',
+      dialog.encoding,
+      [...new Set([...ENCODINGS, dialog.encoding ?? 'UTF-8'])].map((name) => [name, name]),
+    )}
   </div>`;
 }
 

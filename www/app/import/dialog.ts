@@ -3,25 +3,32 @@
 import { render } from 'lit-html';
 import type { ImportOptions, ImportReport } from '../../runtime/generated.js';
 import type { Words } from '../../runtime/messages.js';
+import { patched } from '../../runtime/patch.js';
 import { type Pause, pauseEachTurn } from '../../runtime/scheduler.js';
 import type { StudioEngine } from '../../studio/build.js';
-import { PIECE } from '../../studio/encoding.js';
-import { checkSize, holdsScenario, Importer, Refusal } from '../../studio/importer.js';
+import { checkSize, PIECE } from '../../studio/decode.js';
+import { holdsScenario, Importer } from '../../studio/importer.js';
 import './import.css';
-import { type DialogState, dialogContent } from './content.js';
+import { type DialogState, dialogContent, type Keepable } from './content.js';
 
 export interface Host {
   readonly words: Words;
   /** Opens a scenario, or says why not. */
-  loadScenario(content: File | string, name: string): Promise<void>;
+  loadScenario(content: File | string, name: string, isImport?: boolean): Promise<void>;
+  /** Opens a text if it is a link, and returns whether it was one. */
+  followLink(text: string): boolean;
+  /** The settings on show, which an import can keep. */
+  keepable(): Keepable | undefined;
 }
 
 export class ImportDialog implements DialogState {
   file: File | undefined;
   options: ImportOptions = {};
   skipsBadRows = false;
+  keepable: Keepable | undefined;
+  keepsSettings = false;
   report: ImportReport | undefined;
-  failure: string | undefined;
+  failure: unknown;
   isBusy = false;
   /** Set once the work has taken long enough to show. */
   progress: number | undefined;
@@ -37,8 +44,7 @@ export class ImportDialog implements DialogState {
     element.id = 'import';
     element.setAttribute('aria-labelledby', 'import-title');
     element.addEventListener('close', () => element.open || this.reset());
-    // The player's shortcuts are not for here.
-    element.addEventListener('keydown', (event) => event.stopPropagation());
+
     document.body.append(element);
   }
 
@@ -53,6 +59,7 @@ export class ImportDialog implements DialogState {
 
   /** Without a file, the dialog offers a place to paste. Text counts as a file without a name. */
   async open(content?: File | string): Promise<void> {
+    if (typeof content === 'string' && this.host.followLink(content)) return this.element.close();
     const file = typeof content === 'string' ? new File([content], '') : content;
     this.reset();
     const { signal } = this.work;
@@ -68,15 +75,39 @@ export class ImportDialog implements DialogState {
       return this.host.loadScenario(file, file.name || this.host.words.say('import.pasted'));
     }
     this.file = file;
+    this.keepable = this.host.keepable();
+    this.keepsSettings = this.keepable?.isImport ?? false;
+    const zone = this.keepsSettings && this.keepable?.settings.timeZone;
+    if (zone) this.options.zone = zone;
     this.update();
     if (!this.element.open) this.element.showModal();
     this.focus(file ? 'h2' : 'textarea');
+    await this.decode();
+  }
+
+  get encoding(): string | undefined {
+    return this.importer?.encoding;
+  }
+
+  /** Reads the file afresh. Without an encoding, that is guessed. */
+  async decode(encoding?: string): Promise<void> {
+    const { file } = this;
     if (!file) return;
+    this.skipsBadRows = false;
     await this.attempt(async (pause) => {
       checkSize(file.size);
-      const importer = await Importer.open(this.engine, new Uint8Array(await file.arrayBuffer()), pause);
+      const importer = await Importer.open(
+        this.engine,
+        new Uint8Array(await file.arrayBuffer()),
+        pause,
+        encoding,
+      );
       if (this.file !== file) return importer.free();
+      this.importer?.free();
       this.importer = importer;
+      // In another encoding the columns may have other names.
+      const { unit, zone, dateOrder } = this.options;
+      this.options = patched<ImportOptions>({}, { unit, zone, dateOrder });
       this.report = await importer.read(this.options, pause);
     });
   }
@@ -97,13 +128,15 @@ export class ImportDialog implements DialogState {
     const { importer, report } = this;
     if (!importer || !report || !this.isReady) return;
     await this.attempt(async (pause) => {
+      const kept = this.keepsSettings ? this.keepable?.settings : {};
+      const settings = { ...kept, title: this.name, timeZone: undefined };
       let text = '';
-      for (const [piece, progress] of importer.scenario(report, this.name)) {
+      for (const [piece, progress] of importer.scenario(report, settings)) {
         text += piece;
         await pause(progress);
       }
       // The player shows a long run's progress, and can cancel it.
-      this.host.loadScenario(text, this.name);
+      this.host.loadScenario(text, this.name, true);
       this.element.close();
     });
   }
@@ -139,9 +172,7 @@ export class ImportDialog implements DialogState {
     try {
       await this.engine.guard(() => task(pause));
     } catch (error) {
-      const { words } = this.host;
-      if (!signal.aborted)
-        this.failure = error instanceof Refusal ? words.message(error.reason) : words.explain(error);
+      if (!signal.aborted) this.failure = error;
     }
     if (signal.aborted) return;
     this.isBusy = false;

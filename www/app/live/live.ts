@@ -4,10 +4,11 @@ import { controllerOf, type PlayerElement } from '../../player/element.js';
 import type { Picture } from '../../player/picture.js';
 import type { Scenario } from '../../runtime/format.js';
 import type { Words } from '../../runtime/messages.js';
-import { toText } from '../../runtime/scenario-text.js';
+
 import type { Change, Saved } from '../../session/session.js';
 import type { StudioSession } from '../../studio/build.js';
 import { WORDS } from '../../studio/words.js';
+import type { Notices } from '../notices.js';
 import { ClockPacer } from './pacer.js';
 import { RollingScenario } from './rolling.js';
 import type { Story } from './stories.js';
@@ -16,7 +17,7 @@ export interface Host {
   readonly words: Words;
   update(): void;
   fitPicture(): void;
-  tell(code: string | undefined, args?: Record<string, string>): void;
+  readonly notices: Notices;
 }
 
 export interface Demo {
@@ -28,12 +29,12 @@ const SHRINK_AFTER_MS = 30_000;
 
 export class Live {
   demo: Demo | undefined;
-  /** What the reader had open. It is what gets stored while a demo runs. */
+  /** What the reader had open. */
   ownWork: Saved | undefined;
   readonly session: StudioSession;
   private readonly picture: Picture;
   /** The session as it was last seen at rest, to tell what the viewer has done since. */
-  private seen = { loads: 0, step: 0, items: 0, playing: false };
+  private seen = { loads: 0, edits: 0, step: 0, items: 0, playing: false };
   private isQueued = false;
   private tallest = { layout: '', height: 0, clock: 0 };
 
@@ -56,7 +57,7 @@ export class Live {
     this.ownWork ??= session.save();
     this.detach();
     const title = { en: WORDS.en.say(`live.${story.name}`), zh: WORDS.zh.say(`live.${story.name}`) };
-    await session.load(JSON.stringify({ ...story.settings, title }));
+    await session.load({ ...story.settings, title });
     const rolling = new RollingScenario(session, story);
     const pacer = new ClockPacer(session, picture, rolling, (clock) => this.roll(rolling, clock));
     this.roll(rolling);
@@ -73,7 +74,7 @@ export class Live {
     if (!ownWork) return;
     this.detach();
     // If a long load is cancelled, undo still leads to it.
-    if (!(await session.restore(toText(ownWork.scenario), ownWork))) session.forgetSince(ownWork);
+    if (!(await session.restore(ownWork))) session.forgetSince(ownWork);
     this.ownWork = undefined;
     session.notify('step');
   }
@@ -89,7 +90,7 @@ export class Live {
       input: session.input.filter((_, index) => isShown(index)),
     };
     const [{ moment }, { range }] = [session.snapshot(), this.picture];
-    await session.open({ scenario, moment });
+    await session.restore({ scenario, moment, lineage: { isOwn: true } });
     // The whole run may reach a day ahead; start from the part that was on show.
     if (demo.rolling.story.skew) this.picture.range = range;
   }
@@ -112,6 +113,7 @@ export class Live {
       return;
     }
     if (change === 'scenario') demo.rolling.followSettings();
+    if (session.edits !== this.seen.edits) demo.pacer.dropCaptions();
     if (this.isQueued) return;
     this.isQueued = true;
     // Sending moves the playhead to and fro before it is done.
@@ -149,8 +151,8 @@ export class Live {
   }
 
   private noteSeen(): void {
-    const { loads, playback, input } = this.session;
-    this.seen = { loads, step: playback.step, items: input.length, playing: this.isStreaming };
+    const { loads, edits, playback, input } = this.session;
+    this.seen = { loads, edits, step: playback.step, items: input.length, playing: this.isStreaming };
   }
 
   private roll(rolling: RollingScenario, clock?: number): void {
@@ -164,7 +166,7 @@ export class Live {
       rolling.roll(clock);
     } catch (error) {
       session.playback.pause();
-      this.host.tell('live.failed', { reason: this.host.words.explain(error) });
+      this.host.notices.tell('live.failed', { reason: error });
     }
     picture.held = held;
   }

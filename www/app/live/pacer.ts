@@ -64,9 +64,14 @@ export class ClockPacer implements Pacer {
   /** Takes up the clock of a playhead that something else has moved. */
   resume(): void {
     this.clock = this.rolling.clockAt(this.session.playback.step);
+    this.dropCaptions();
+    this.follow();
+  }
+
+  /** They told of another run, or of another moment. */
+  dropCaptions(): void {
     this.caption = this.nextCaption = undefined;
     this.captionedAt = Number.NEGATIVE_INFINITY;
-    this.follow();
   }
 
   /** Scrolls the axis with the clock. A timestamp that is far off does not drag it along. */

@@ -2,6 +2,7 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { controllerOf, type PlayerElement } from '../../player/element.js';
+import { isDialogOpen } from '../dialog.js';
 import type { Host } from './live.js';
 
 /** The narrowest that the player is laid out at; a wider screen enlarges it instead. */
@@ -104,8 +105,7 @@ export class Presenter {
   }
 
   private key(event: KeyboardEvent): void {
-    const origin = event.composedPath()[0] as Element;
-    if (!this.isOn || event.altKey || event.ctrlKey || event.metaKey || origin.closest('dialog')) return;
+    if (!this.isOn || event.altKey || event.ctrlKey || event.metaKey || isDialogOpen()) return;
     const { session } = controllerOf(this.player);
     // A presentation remote sends Page Up and Page Down.
     const actions: Record<string, (() => void) | undefined> = {

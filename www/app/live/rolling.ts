@@ -138,9 +138,7 @@ export class RollingScenario {
     const { phase } = playback;
     const moment = session.trace.moment(playback.step);
     const isAtStart = playback.step === 0;
-    session.changeNow({ ...session.scenario, input });
-    // An earlier scenario would take back the stream along with the edit.
-    session.clearHistory();
+    session.roll(input);
     playback.jump(isAtStart ? 0 : session.trace.stepAt({ ...moment, read: moment.read - removed }));
     playback.phase = phase;
   }

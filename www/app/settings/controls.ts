@@ -44,7 +44,12 @@ export class Controls {
     this.ladders.clear();
   }
 
-  /** Sets a field to what a person has typed or chosen; `null` restores its default. */
+  /** Sets a field to what a person has typed so far; `null` restores its default. */
+  type(path: Path, text: string | null): Promise<unknown> {
+    return this.session.type({ set: { path, text } }, path);
+  }
+
+  /** Sets a field to what a person has chosen; `null` restores its default. */
   set(path: Path, text: string | null): Promise<unknown> {
     return this.session.edit([{ set: { path, text } }], path);
   }
@@ -91,7 +96,7 @@ export class Controls {
     const shown = value === null ? '' : show(value);
     const apply = (typed: string) => {
       this.ladders.delete(path);
-      return this.set(path, empty !== undefined && typed.trim() === '' ? null : typed);
+      return this.type(path, empty !== undefined && typed.trim() === '' ? null : typed);
     };
     const slider = (from: number) =>
       this.form.slider(path, label, this.ladder(path, from, unit, value ?? 0), value ?? 0, shown, (rung) =>

@@ -112,7 +112,7 @@ function displayControls(controls: Controls, settings: Settings): TemplateResult
       value,
       placeholder,
       wide: true,
-      apply: (typed) => controls.set(id, typed.trim() || null),
+      apply: (typed) => controls.type(id, typed.trim() || null),
     });
   return html`${text('title', controls.title())}
     ${form.labelledSelect(controls.choice('axis', settings.axis, ['auto', 'milliseconds', 'seconds', 'time-of-day', 'date']))}

@@ -2,7 +2,7 @@
 
 import { html, type TemplateResult } from 'lit-html';
 import type { Controller } from '../../player/controller.js';
-import { iconButton } from '../../player/icons.js';
+
 import type { Words } from '../../runtime/messages.js';
 import type { StudioSession } from '../../studio/build.js';
 
@@ -17,20 +17,6 @@ export interface Page {
 
 export function titleOf({ words, session }: Page): string {
   return words.pick(session.scenario.title);
-}
-
-export function dialog(
-  id: string,
-  title: string,
-  words: Words,
-  content: unknown,
-  closed: () => void,
-): TemplateResult {
-  const close = ({ target }: Event) => (target as Element).closest('dialog')?.close();
-  return html`<dialog id=${id} class="sharing" aria-labelledby="${id}-title" @close=${closed}>
-    <div class="heading"><h2 id="${id}-title">${title}</h2>${iconButton('close', words.say('editor.close'), close)}</div>
-    ${content}
-  </dialog>`;
 }
 
 /** A text to take away. Where the clipboard is closed to pages, it is selected instead. */

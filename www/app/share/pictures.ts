@@ -94,7 +94,7 @@ export function png(page: Page, title: string): Promise<Blob> {
   });
 }
 
-/** The steps that a GIF shows: from the start, or in a long run from the playhead. */
+/** The steps that a GIF shows: in a long run those from the playhead on, and before it if that leaves too few. */
 export function gifSteps(session: Session): number[] {
   const from = (first: number) => {
     const steps = [first];
@@ -102,7 +102,10 @@ export function gifSteps(session: Session): number[] {
       step = session.nextStop(step, true);
     return steps;
   };
-  return from(0).at(-1) === session.steps ? from(0) : from(session.playback.step);
+  if (from(0).at(-1) === session.steps) return from(0);
+  const steps = from(session.playback.step);
+  while (steps.length <= MAX_GIF_STEPS && steps[0]) steps.unshift(session.nextStop(steps[0], false));
+  return steps;
 }
 
 /** `proceed` gets the progress; if it returns false, there is no GIF. */

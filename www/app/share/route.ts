@@ -1,74 +1,74 @@
-// The address bar. A link is only looked at until it is edited; then it becomes the reader's own work.
+// The address bar. A link is only looked at until it is edited; then it becomes a document.
 
 import { loadLesson } from '../../player/features/lesson/catalog.js';
-import type { Scenario } from '../../runtime/format.js';
 import type { Words } from '../../runtime/messages.js';
 import { goToLinked, readLinked } from '../../session/linking.js';
 import type { Session } from '../../session/session.js';
+import type { Workspace } from '../documents/workspace.js';
+import type { Notices } from '../notices.js';
+import type { Shown } from '../storage/tab.js';
 
-export interface Routed {
-  readonly words: Words;
-  /** Writes the reader's own work to storage now. */
-  flush(): Promise<void>;
-  /** Shows the reader's own work from storage. */
-  restore(): Promise<void>;
-  tell(code: string | undefined, args?: Record<string, string>): void;
-}
+const LINK = /^#(s|lesson)=(.*)/;
 
 export class Route {
-  /** The scenario that the address stands for, while it is the one on show. */
-  private visited: Scenario | undefined;
-  private isMoving = false;
+  private wasLink = false;
   private moves = Promise.resolve();
 
   constructor(
     private readonly session: Session,
-    private readonly app: Routed,
+    private readonly workspace: Workspace,
+    private readonly app: { readonly words: Words; readonly notices: Notices },
   ) {}
 
-  /** While this holds, storage keeps the reader's own work and not what is on show. */
-  get isVisiting(): boolean {
-    return this.isMoving || this.visited === this.session.scenario;
+  async start(): Promise<void> {
+    addEventListener('popstate', () => this.move());
+    if (!(await this.followLink())) await this.workspace.resume(history.state ?? undefined);
   }
 
-  /** Call this with the reader's own work on show. */
-  start(): Promise<void> {
-    addEventListener('hashchange', () => {
-      this.moves = this.moves.then(() => this.follow());
-    });
-    this.session.subscribe((change) => {
-      if (change !== 'scenario' || this.isVisiting || !this.visited) return;
-      // A new entry, so that Back leads to the link as it was sent.
-      this.visited = undefined;
-      history.pushState(null, '', location.pathname + location.search);
-    });
-    return this.follow();
-  }
-
-  private async follow(): Promise<void> {
-    const { session, app } = this;
-    const { hash } = location;
-    const lesson = /^#lesson=(.*)/.exec(hash)?.[1];
-    const isLink = hash.startsWith('#s=');
-    if (!isLink && lesson === undefined && !this.visited) return;
-    await app.flush();
-    this.isMoving = true;
+  /** Notes in the browser's history what is on show. Leaving a link adds an entry, so that Back leads to it as it was sent. */
+  note(shown: Shown): void {
+    this.wasLink = false;
     try {
-      if (isLink) {
-        const linked = await readLinked(hash, app.words);
-        await session.load(JSON.stringify(linked.scenario));
-        goToLinked(session, linked);
-      } else if (lesson !== undefined) {
-        await session.load(JSON.stringify(await loadLesson(lesson)));
-      } else {
-        await app.restore();
-      }
-      this.visited = isLink || lesson !== undefined ? session.scenario : undefined;
-      if (this.visited) app.tell(undefined);
-    } catch (error) {
-      app.tell('link.failed', { reason: app.words.explain(error) });
-    } finally {
-      this.isMoving = false;
+      history[LINK.test(location.hash) ? 'pushState' : 'replaceState'](
+        shown,
+        '',
+        location.pathname + location.search,
+      );
+    } catch {
+      // Safari allows only so many a minute.
+    }
+  }
+
+  /** Opens a text if it is a Latecomer link, from whichever site, and returns whether it was one. */
+  paste(text: string): boolean {
+    const hash = /^\s*[^\s#]*(#(?:s=\d|lesson=)\S*)\s*$/.exec(text)?.[1];
+    if (hash === location.hash) this.move();
+    else if (hash) location.hash = hash;
+    return hash !== undefined;
+  }
+
+  private move(): void {
+    this.moves = this.moves.then(async () => {
+      if (LINK.test(location.hash)) await this.followLink();
+      else if (history.state || this.wasLink) await this.workspace.open(history.state ?? undefined);
+    });
+  }
+
+  /** Resolves to whether the address had a link that could be opened. */
+  private async followLink(): Promise<boolean> {
+    const { session, workspace, app } = this;
+    const [link, kind, name = ''] = LINK.exec(location.hash) ?? [];
+    if (link === undefined) return false;
+    try {
+      const linked = kind === 's' ? await readLinked(link, app.words) : undefined;
+      const isShown = await workspace.visit(linked?.scenario ?? (await loadLesson(name)));
+      if (isShown && linked) goToLinked(session, linked);
+      this.wasLink = true;
+      app.notices.withdraw('link.failed');
+      return true;
+    } catch (reason) {
+      app.notices.tell('link.failed', { reason });
+      return false;
     }
   }
 }

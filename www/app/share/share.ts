@@ -3,8 +3,9 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { writeLink } from '../../session/link.js';
 import { linked } from '../../session/linking.js';
+import { dialog } from '../dialog.js';
 import { download, fileName } from '../storage/files.js';
-import { Copier, dialog, type Page, titleOf, tooBig } from './parts.js';
+import { Copier, type Page, titleOf, tooBig } from './parts.js';
 import { gif, gifSteps, MAX_GIF_STEPS, png, svg } from './pictures.js';
 
 export class ShareDialog {
@@ -57,7 +58,7 @@ export class ShareDialog {
       type: string,
       make: () => Promise<BlobPart | undefined>,
     ) =>
-      html`<button type="button" ?disabled=${Boolean(this.gifJob)} @click=${() => this.keep(fileName(title, extension), type, make)}>${words.say(label)}</button>`;
+      html`<button type="button" aria-disabled=${Boolean(this.gifJob)} @click=${() => this.gifJob || this.keep(fileName(title, extension), type, make)}>${words.say(label)}</button>`;
     return html`<h3>${words.say('share.link')}</h3>
       ${url ? html`${this.copier.render(words.say('share.link'), url, 2)}<p class="note">${words.say('share.link-note')}</p>` : tooBig(page)}
       <h3>${words.say('share.pictures')}</h3>
@@ -92,6 +93,8 @@ export class ShareDialog {
       });
     } finally {
       if (this.gifJob === gifJob) this.gifJob = undefined;
+      // Cancel may have had the focus.
+      document.querySelector<HTMLElement>('#share .row button:nth-child(3)')?.focus();
     }
   }
 

@@ -1,16 +1,27 @@
-// Saves and opens scenario files.
+// Saves and opens files.
 
+import { withSlimPlace } from '../../player/features/lesson/format.js';
 import type { Scenario } from '../../runtime/format.js';
-import type { Words } from '../../runtime/messages.js';
-import { decode, MAX_FILE_BYTES } from '../../studio/decode.js';
+import { PART_ITEMS } from '../../runtime/scenario-text.js';
+import type { Session } from '../../session/session.js';
+import type { Notices } from '../notices.js';
 
-/** One field a line, and one item a line, so that files read and diff well. */
-export function scenarioText({ input = [], ...settings }: Scenario): string {
-  const fields = Object.entries({ version: 1, ...settings }).map(
+/** A text piece by piece, each with the share that is done. */
+export type Pieces = Iterable<[text: string, progress: number]>;
+
+/** What is on show, in its view. One field a line, and one item a line, so that files read and diff well. */
+export function* scenarioText({ scenario, view, settings }: Session): Pieces {
+  const shown: Scenario = view === settings.view ? scenario : { ...scenario, view };
+  const { input = [], ...others } = withSlimPlace(shown);
+  const fields = Object.entries({ version: 1, ...others }).map(
     ([name, value]) => `  "${name}": ${JSON.stringify(value)},\n`,
   );
-  const items = input.map((item) => `\n    ${JSON.stringify(item)}`).join(',');
-  return `{\n${fields.join('')}  "input": [${items}\n  ]\n}\n`;
+  yield [`{\n${fields.join('')}  "input": [`, 0];
+  for (let first = 0; first < input.length; first += PART_ITEMS) {
+    const items = input.slice(first, first + PART_ITEMS).map((item) => `\n    ${JSON.stringify(item)}`);
+    yield [(first > 0 ? ',' : '') + items.join(','), first / input.length];
+  }
+  yield ['\n  ]\n}\n', 1];
 }
 
 export function download(name: string, content: BlobPart, type: string): void {
@@ -21,6 +32,25 @@ export function download(name: string, content: BlobPart, type: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** Resolves to false if the reader cancels it. */
+export async function downloadPieces(
+  notices: Notices,
+  name: string,
+  pieces: Pieces,
+  type: string,
+): Promise<boolean> {
+  const content = await notices.during(name, async (pause) => {
+    const parts: Blob[] = [];
+    for (const [text, progress] of pieces) {
+      parts.push(new Blob([text]));
+      await pause(progress);
+    }
+    return new Blob(parts);
+  });
+  if (content) download(name, content, type);
+  return content !== undefined;
+}
+
 export function fileName(title: string, extension: string): string {
   const stem = title
     .toLowerCase()
@@ -28,13 +58,6 @@ export function fileName(title: string, extension: string): string {
     ?.join('-')
     .slice(0, 60);
   return `${stem || 'scenario'}.${extension}`;
-}
-
-export async function readFile(file: File, words: Words): Promise<string> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(words.say('file.too-large'));
-  const text = decode(new Uint8Array(await file.arrayBuffer()));
-  if (text === undefined) throw new Error(words.say('file.encoding'));
-  return text;
 }
 
 /** The file or text of a paste that no field takes. */

@@ -1,11 +1,6 @@
-// Keeps the reader's work in the browser. docs/scenario.md describes the stored form.
+// localStorage, and the preferences in it. docs/storage.md describes the stored forms.
 
-import type { Item, Scenario } from '../../runtime/format.js';
 import type { Language } from '../../runtime/messages.js';
-import { partsOf } from '../../runtime/scenario-text.js';
-import { yieldToPage } from '../../runtime/scheduler.js';
-import type { Snapshot } from '../../session/history.js';
-import type { Saved } from '../../session/session.js';
 
 export interface Preferences {
   language?: Language;
@@ -14,11 +9,11 @@ export interface Preferences {
 }
 
 const PREFERENCES = 'latecomer.preferences';
-const WORK = 'latecomer.work';
-export const UNREADABLE_WORK = 'latecomer.unreadable-work';
 
-/** localStorage is written at once, even as the page closes, but holds only a few megabytes. */
-const MAX_LOCAL_ITEMS = 10_000;
+/** `crypto.randomUUID` is missing on pages that are served over plain HTTP. */
+export function newId(): string {
+  return crypto.getRandomValues(new BigUint64Array(1)).join();
+}
 
 /** Storage can be switched off, and then even reading it throws. */
 export function read(key: string): string | undefined {
@@ -38,6 +33,19 @@ export function write(key: string, text: string): boolean {
   }
 }
 
+/** Call it only for a key that has been read. */
+export function remove(key: string): void {
+  localStorage.removeItem(key);
+}
+
+export function storedKeys(prefix: string): string[] {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  } catch {
+    return [];
+  }
+}
+
 export function loadPreferences(): Preferences {
   try {
     const { language, theme, speed } = JSON.parse(read(PREFERENCES) ?? '{}');
@@ -51,88 +59,7 @@ export function loadPreferences(): Preferences {
   }
 }
 
-export function savePreferences(preferences: Preferences): void {
-  write(PREFERENCES, JSON.stringify({ version: 1, ...preferences }));
-}
-
-function inDatabase<T>(mode: IDBTransactionMode, use: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open('latecomer', 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore('work');
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction('work', mode);
-      const request = use(transaction.objectStore('work'));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-      opening.result.close();
-    };
-  });
-}
-
-let inDatabaseAlready: unknown;
-let written: { input: Item[]; items: Promise<Blob> } | undefined;
-
-async function itemsText(input: Item[]): Promise<Blob> {
-  const parts: BlobPart[] = [];
-  for (const part of partsOf(input)) {
-    parts.push(new Blob([parts.length > 0 ? ',' : '', part.slice(1, -1)]));
-    await yieldToPage();
-  }
-  return new Blob(parts);
-}
-
-/** A large input is written in slices, and only once however often the settings change. */
-async function toBlob({ input = [], ...settings }: Scenario): Promise<Blob> {
-  if (written?.input !== input) written = { input, items: itemsText(input) };
-  return new Blob([JSON.stringify(settings).slice(0, -1), ',"input":[', await written.items, ']}']);
-}
-
-let saves = 0;
-
-/** Resolves to whether the work is safe. History is kept as far back as fits. */
-export async function saveWork({ scenario, moment, view, past, future }: Saved): Promise<boolean> {
-  const save = ++saves;
-  let room = MAX_LOCAL_ITEMS;
-  const fits = (snapshot: Snapshot) => {
-    room -= (snapshot.scenario.input?.length ?? 0) + 10;
-    return room >= 0;
-  };
-  const newest = (history: readonly Snapshot[]) => history.toReversed().filter(fits).reverse();
-  if (fits({ scenario })) {
-    const work = { version: 1, scenario, moment, view };
-    const withHistory = { ...work, past: newest(past), future: newest(future) };
-    if (write(WORK, JSON.stringify(withHistory)) || write(WORK, JSON.stringify(work))) return true;
-  }
-  try {
-    if (inDatabaseAlready !== scenario) {
-      const text = await toBlob(scenario);
-      // A later save has the newer work.
-      if (save !== saves) return true;
-      await inDatabase('readwrite', (store) => store.put(text, 'scenario'));
-      inDatabaseAlready = scenario;
-      if (save !== saves) return true;
-    }
-    return write(WORK, JSON.stringify({ version: 1, inDatabase: true, moment, view }));
-  } catch {
-    return false;
-  }
-}
-
-/** Hands the stored work to `open`. If that fails, the text is set aside so that it is not overwritten. */
-export async function restoreWork(
-  open: (text: string, saved: Partial<Saved>) => Promise<unknown>,
-): Promise<boolean> {
-  const text = read(WORK);
-  if (text === undefined) return false;
-  try {
-    const work = JSON.parse(text);
-    if (work.version !== 1) throw new Error(`version ${work.version}`);
-    const large = work.inDatabase && (await inDatabase('readonly', (store) => store.get('scenario')));
-    await open(large ? await new Response(large).text() : JSON.stringify(work.scenario), work);
-    return true;
-  } catch (error) {
-    write(UNREADABLE_WORK, text);
-    throw error;
-  }
+/** Reads first, because another tab may have changed another of them. */
+export function savePreferences(changes: Preferences): void {
+  write(PREFERENCES, JSON.stringify({ version: 1, ...loadPreferences(), ...changes }));
 }

@@ -9,7 +9,7 @@ export interface LessonProgress {
   done: boolean;
 }
 
-const PROGRESS = 'latecomer.progress';
+export const PROGRESS = 'latecomer.progress';
 const UNREADABLE_PROGRESS = 'latecomer.unreadable-progress';
 
 const isIndex = (value: unknown) => Number.isSafeInteger(value) && (value as number) >= 0;
@@ -29,8 +29,19 @@ export function loadProgress(): Map<string, LessonProgress> {
   return new Map();
 }
 
-/** Reads first, because another tab may have saved another lesson. */
-export function saveProgress(name: string, progress: LessonProgress): void {
-  const lessons = Object.fromEntries(loadProgress().set(name, progress));
-  write(PROGRESS, JSON.stringify({ version: 1, lessons }));
+/** Merges with what is stored, which another tab may have added to. `known` serves where nothing can be stored. */
+export function saveProgress(
+  name: string,
+  { stop, solved, done }: LessonProgress,
+  known: Map<string, LessonProgress>,
+): Map<string, LessonProgress> {
+  const lessons = new Map([...known, ...loadProgress()]);
+  const before = lessons.get(name);
+  lessons.set(name, {
+    stop,
+    solved: [...new Set([...(before?.solved ?? []), ...solved])],
+    done: done || before?.done === true,
+  });
+  write(PROGRESS, JSON.stringify({ version: 1, lessons: Object.fromEntries(lessons) }));
+  return lessons;
 }

@@ -54,8 +54,9 @@ pub struct Written {
     pub days: Days,
     pub clock: Option<Millis>,
     pub offset: Offset,
+    /// The clock is `05:10.2`, as a spreadsheet shows a time without its hours.
+    pub lacks_hours: bool,
 }
-
 impl Written {
     pub fn has_date(&self) -> bool {
         self.days != Days::None
@@ -79,6 +80,14 @@ const ABBREVIATIONS: [(&str, Millis); 22] = [
 pub fn read(text: &str) -> Option<Written> {
     if !(4..=80).contains(&text.len()) {
         return None;
+    }
+    if let Some(clock) = minutes_and_seconds(text) {
+        return Some(Written {
+            days: Days::None,
+            clock: Some(clock),
+            offset: Offset::None,
+            lacks_hours: true,
+        });
     }
     let text = spelled_out(text)?;
     let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(&text);
@@ -111,7 +120,14 @@ pub fn read(text: &str) -> Option<Written> {
         days,
         clock: parts.clock,
         offset: parts.offset,
+        lacks_hours: false,
     })
+}
+
+fn minutes_and_seconds(text: &str) -> Option<Millis> {
+    let (minutes, rest) = digits(text);
+    let seconds = rest.strip_prefix(':').filter(|seconds| seconds.get(2..3) == Some("."))?;
+    time::time_of_day(&format!("0:{minutes:0>2}:{seconds}")).filter(|_| !minutes.is_empty())
 }
 
 /// Puts the separators into Chinese and compact spellings. `None` for digits that are no date.

@@ -67,6 +67,7 @@ impl Decimal {
         let suffixes: &[char] = if text.contains('.') { &['d', 'f', 'D', 'F'] } else { &['L'] };
         let text = text.strip_suffix(suffixes).unwrap_or(text);
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let unsigned = unsigned.trim_matches(['$', '€', '£', '¥', '￥', '₹', '元']).trim();
         let mut number = Self { digits: 0, exponent: 0 };
 
         let (first, mut rest) = digits(unsigned);

@@ -2,10 +2,9 @@
 
 use super::found::{Found, HEAD, bad, start};
 use super::lines::{Cursor, Marker, unmark};
-use super::split::{Cells, Separator, bare, before_comment, unwrap};
-use crate::studio::import::cell::Kind;
+use super::tokens::{Cells, Separator, before_comment, first_of_several, unwrap, value};
+use crate::studio::import::cell::{Kind, digits};
 use crate::studio::import::names::Name;
-use std::borrow::Cow;
 
 const SAMPLE_LINES: usize = 200;
 const MAX_LINES_IN_A_CELL: usize = 50;
@@ -16,15 +15,13 @@ pub struct Dialect {
     pub separator: Separator,
     /// Rows stand in brackets or quotes, as in sample code.
     pub is_wrapped: bool,
-    /// Every cell names itself, as in `id=a, ts=1`.
-    pub is_labelled: bool,
 }
 
 pub struct Line<'a> {
     pub text: &'a str,
     pub start: Cursor,
     pub cells: Cells<'a>,
-    pub labels: Vec<String>,
+
     /// It lacks the marker or the brackets that rows have.
     pub is_apart: bool,
     /// It is commented out, though rows are not.
@@ -47,30 +44,21 @@ impl Line<'_> {
 }
 
 impl Dialect {
-    /// The dialect under which the most numbers and times show in rows of one width.
-    pub fn detect(head: &str) -> Self {
+    pub const PLAIN: Self = Self { marker: Marker::None, separator: Separator::COMMA, is_wrapped: false };
+
+    /// The dialect under which the most numbers and times show in rows of one width, if any do.
+    pub fn detect(head: &str) -> Option<Self> {
         // Many dialects are tried, so each gets only the start.
         let head = start(head, HEAD / 16);
-        let plain = Self {
-            marker: Marker::None,
-            separator: Separator::ALL[0],
-            is_wrapped: false,
-            is_labelled: false,
-        };
         let lines = || head.lines().take(SAMPLE_LINES);
         let has_brackets = lines().any(|line| line.contains(['(', '[', '{', '（', '"']));
-        let has_labels = lines().any(|line| line.contains(['=', ':']));
-        let mut best = (0, plain);
+        let mut best = (0, None);
         for marker in Marker::ALL.into_iter().filter(|&marker| lines().any(|line| unmark(line).0 == marker)) {
-            for (is_wrapped, is_labelled) in [(false, false), (true, false), (false, true), (true, true)] {
-                if is_wrapped && !has_brackets || is_labelled && !has_labels {
-                    continue;
-                }
-                for separator in Separator::ALL {
-                    let dialect = Self { marker, separator, is_wrapped, is_labelled };
+            for is_wrapped in [false, true].into_iter().filter(|&is_wrapped| has_brackets || !is_wrapped) {
+                for dialect in Separator::ALL.map(|separator| Self { marker, separator, is_wrapped }) {
                     let score = dialect.score(head);
                     if score > best.0 {
-                        best = (score, dialect);
+                        best = (score, Some(dialect));
                     }
                 }
             }
@@ -89,14 +77,21 @@ impl Dialect {
     }
 
     fn row_score(self, row: &Line) -> usize {
-        let Self { marker, separator, is_wrapped, .. } = self;
+        let Self { marker, separator, is_wrapped } = self;
         // These separators also cut through cells, so they must do clearly better.
         let is_greedy = separator.cuts(':') || separator.cuts(',') && separator.cuts('\t');
         let is_weak = is_greedy || matches!(separator, Separator::Spaces(_));
         let leftovers: &[char] = if is_weak { &[',', ';', '\t', '|', '"', '，'] } else { &['\t'] };
-        let is_quoted = |cell: &str| !is_weak && row.text.contains('"') && !cell.contains('"');
+        let is_quoted =
+            |cell: &str| !is_weak && (is_wrapped || row.text.contains('"')) && !cell.contains('"');
+        // A log's `22:13:21,123 INFO` is one time, and then a word.
+        let cuts_millis = |pair: &[std::borrow::Cow<str>]| {
+            let (millis, rest) = digits(&pair[1]);
+            pair[0].contains(':') && millis.len() == 3 && rest.starts_with([' ', ']'])
+        };
         // Signs of a wrong dialect: a marker, brackets or another separator are left in the cells.
-        let is_wrong = marker == Marker::None && unmark(row.text).0 != Marker::None
+        let is_wrong = separator.cuts(',') && row.cells.windows(2).any(cuts_millis)
+            || marker == Marker::None && unmark(row.text).0 != Marker::None
             || !is_wrapped && row.cells.len() > 1 && unwrap(row.text).is_some()
             || row.cells.iter().any(|cell| cell.contains(leftovers) && weight(cell) == 0 && !is_quoted(cell));
         let is_rough = row.cells.iter().any(|cell| cell.contains([';', '|']) || cell.ends_with(','));
@@ -126,41 +121,46 @@ impl Dialect {
         width: usize,
     ) -> Option<Result<Line<'a>, Found>> {
         let start = *cursor;
-        let whole = match cursor.line(text)? {
-            Ok(line) => line,
-            Err(found) => return Some(Err(found)),
-        };
+        let several = self.is_wrapped.then(|| first_of_several(&text[start.offset..])).flatten();
+        cursor.offset += several.unwrap_or(0);
+        let whole =
+            match several.map(|length| Ok(&text[start.offset..][..length])).or_else(|| cursor.line(text))? {
+                Ok(line) => line,
+                Err(found) => return Some(Err(found)),
+            };
         cursor.after_blank = false;
         let (marker, unmarked) = unmark(whole);
-        let is_comment = marker == Marker::Comment && self.marker != marker;
-        let line = if self.marker == Marker::None && !is_comment { whole } else { unmarked };
+        let is_remark = marker == Marker::Comment && self.marker != marker;
+        let is_comment = is_remark && (self.marker != Marker::Text || whole.trim_start().starts_with('/'));
+        let is_marked = !matches!(self.marker, Marker::None | Marker::Text);
+        let line = if is_marked || is_comment { unmarked } else { whole };
         let uncommented = before_comment(line).and_then(|(line, is_sure)| {
             let (cells, is_bare) = self.cells(line)?;
             let ends_in_data = Kind::of(cells.last()?).weight() > 0 || self.is_wrapped && !is_bare;
             (cells.len() >= width && (is_sure || ends_in_data)).then_some((cells, is_bare))
         });
         let cells = uncommented.or_else(|| self.cells(line)).or_else(|| self.run_on(text, start, cursor));
-        let Some((mut cells, is_bare)) = cells else {
-            return Some(Err(if is_comment { Found::Ignored } else { bad("import.row.quote") }));
+        let Some((cells, is_bare)) = cells else {
+            return Some(Err(if is_remark { Found::Ignored } else { bad("import.row.quote") }));
         };
-        let labels = if self.is_labelled { take_labels(&mut cells) } else { Vec::new() };
-        let is_apart = self.marker != Marker::None && marker != self.marker
-            || self.is_wrapped && is_bare
-            || self.is_labelled && labels.is_empty();
-        Some(Ok(Line { text: line, start, cells, labels, is_apart, is_comment }))
+        let is_apart = is_marked && marker != self.marker || self.is_wrapped && is_bare || is_remark;
+        Some(Ok(Line { text: line, start, cells, is_apart, is_comment }))
     }
 
     /// The cells, and whether the line was without brackets.
     fn cells(self, line: &str) -> Option<(Cells<'_>, bool)> {
         // Twice, for `list.add(new Event(…))`.
         let inside = self.is_wrapped.then(|| unwrap(line)).flatten().map(|line| unwrap(line).unwrap_or(line));
-        let mut line = inside.unwrap_or(line);
+        if let Some(inside) = inside {
+            return Some((self.separator.tokens(inside).into_iter().map(value).collect(), false));
+        }
+        let mut line = line;
         if let Some(boxed) = line.trim().strip_prefix(['|', '│']).filter(|_| self.separator.cuts('|')) {
             line = boxed.strip_suffix(['|', '│']).unwrap_or(line.trim_start_matches([' ', '|', '│']));
         }
         // Rows typed like statements end in a semicolon.
         let unended = line.strip_suffix([';', '；']).filter(|line| line.ends_with(char::is_numeric));
-        Some((self.separator.split(unended.unwrap_or(line))?, inside.is_none()))
+        Some((self.separator.cells(unended.unwrap_or(line))?, true))
     }
 
     /// A row whose quoted cell has line breaks in it.
@@ -173,7 +173,7 @@ impl Dialect {
             }
             if line.matches('"').count() % 2 == 1 {
                 let row = text[start.offset..end.offset].trim_end_matches('\n');
-                if let Some(cells) = self.separator.split(row) {
+                if let Some(cells) = self.separator.cells(row) {
                     *cursor = end;
                     return Some((cells, true));
                 }
@@ -188,21 +188,6 @@ impl Dialect {
 /// As `Kind::weight`, but a JSON object may hold a time too.
 pub fn weight(cell: &str) -> usize {
     if cell.starts_with("{\"") && cell.ends_with('}') { 1 } else { Kind::of(cell).weight() }
-}
-
-/// Takes the names off `a=1, b=2`, if every cell has one.
-fn take_labels(cells: &mut Cells) -> Vec<String> {
-    let pair = |cell: &Cow<str>| {
-        let (label, value) = cell.split_once(['=', ':'])?;
-        let label = label.trim().trim_matches(['\'', '"']);
-        let is_name = label.starts_with(char::is_alphabetic) && !label.contains([' ', ',']);
-        is_name.then(|| (label.to_owned(), Cow::from(bare(value.trim().trim_matches('"')).to_owned())))
-    };
-    let Some((labels, values)) = cells.iter().map(pair).collect::<Option<(Vec<_>, Vec<_>)>>() else {
-        return Vec::new();
-    };
-    *cells = values;
-    labels
 }
 
 /// The commonest number of cells among the lines that hold a number or a time.

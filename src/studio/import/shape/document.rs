@@ -1,9 +1,10 @@
 //! JSON that is more than a line: lists of records, and telling a scenario from data.
 
 use super::found::{Found, bad, head};
-use super::json::{broken, first_value, flatten};
+use super::json::{broken, flatten};
 use super::lines::Cursor;
 use super::record::Record;
+use crate::scenario::json::first_value;
 use crate::studio::import::names::Name;
 
 /// What a lenient look at the first value of a text finds. The text may be broken or cut short.

@@ -10,6 +10,8 @@ pub enum Found {
     Blank,
     /// A title, a comment or a tool's own remark. The report lists these.
     Ignored,
+    /// A tombstone, or a change log's delete. It takes a row away, and is no event.
+    Removal,
     Bad(Message),
 }
 

@@ -2,8 +2,9 @@
 
 use super::found::Found;
 use super::record::Record;
-use super::split::Separator;
+use super::tokens::Separator;
 use crate::message::Message;
+use crate::scenario::json::{self, first_value};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Error, Result};
@@ -11,11 +12,7 @@ use std::fmt;
 
 const MAX_DEPTH: usize = 12;
 const MAX_PATH: usize = 400;
-
-pub fn first_value(text: &str) -> Result<&str> {
-    let value: &RawValue = serde::Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text))?;
-    Ok(value.get())
-}
+const MAX_LISTS: usize = 20;
 
 pub fn broken(error: &Error) -> Found {
     let detail = error.to_string();
@@ -24,14 +21,31 @@ pub fn broken(error: &Error) -> Found {
 
 /// Puts the fields of an object, or of a list that is a row, into the record under `path`.
 pub fn flatten(text: &str, path: &mut String, record: &mut Record) -> Result<()> {
-    Fields { path, record, depth: 0 }.read(text)
+    Fields { path, record, depth: 0, is_in_list: false }.read(text)
+}
+
+/// The objects after the first in one of a record's lists.
+pub fn later_objects(record: &Record, list: usize) -> Vec<String> {
+    Vec::from_iter(
+        json::elements(&record.lists[list].1).unwrap_or_default().into_iter().skip(1).map(String::from),
+    )
+}
+
+/// Puts the fields of one of them in place of the last one's.
+pub fn put_object(object: &str, record: &mut Record, list: usize) {
+    for column in 0..record.names.len() {
+        if record.list_of(column) == Some(list) {
+            record.set(column, "");
+        }
+    }
+    Fields { path: &mut record.lists[list].0.clone(), record, depth: 1, is_in_list: true }.put(object);
 }
 
 /// A message that is not JSON: `a,1,2` becomes `payload.1` to `payload.3`.
 pub fn text_payload(text: &str, path: &str, record: &mut Record) {
     let cuts = |separator: &Separator| text.chars().any(|c| separator.cuts(c));
     let separator = [1, 2, 3, 4].map(|index| Separator::ALL[index]).into_iter().find(cuts);
-    let cells = separator.unwrap_or(Separator::Spaces(1)).split(text);
+    let cells = separator.unwrap_or(Separator::Spaces(1)).cells(text);
     record.parts = cells.as_ref().map_or(1, Vec::len);
     match cells.filter(|cells| cells.len() > 1) {
         Some(cells) => {
@@ -45,6 +59,7 @@ struct Fields<'a> {
     path: &'a mut String,
     record: &'a mut Record,
     depth: usize,
+    is_in_list: bool,
 }
 
 impl Fields<'_> {
@@ -59,20 +74,40 @@ impl Fields<'_> {
         let text = raw.starts_with('"').then(|| unquote(raw));
         let value = text.as_deref().unwrap_or(if raw == "null" { "" } else { raw });
         let is_message = self.depth == 0 && self.record.find("topic").is_some();
-        if self.path.len() > MAX_PATH || raw.starts_with('[') {
+        let is_payload = is_message && ["payload", "value"].contains(&self.path.as_str());
+        self.record.is_tombstone |= is_payload && raw == "null" && self.record.find("offset").is_some();
+        if self.path.len() > MAX_PATH {
             return;
         }
-        if value.starts_with('{') && self.depth < MAX_DEPTH && !(is_message && self.path == "key") {
-            let inner = Fields { path: self.path, record: self.record, depth: self.depth + 1 };
+        if raw.starts_with('[') || is_payload && value.starts_with("[{") {
+            self.put_list(value);
+        } else if value.starts_with('{') && self.depth < MAX_DEPTH && !(is_message && self.path == "key") {
+            let inner = Fields { path: self.path, record: self.record, depth: self.depth + 1, ..*self };
             // Text that holds JSON is still text, and may be a key.
             if inner.read(value).is_err() || text.is_some() && !is_message {
                 self.record.put(self.path, value);
             }
-        } else if is_message && text.is_some() && ["payload", "value"].contains(&self.path.as_str()) {
+        } else if is_payload && text.is_some() {
             text_payload(value, self.path, self.record);
         } else {
             self.record.put(self.path, value);
         }
+    }
+
+    /// Only the outermost lists of objects can hold events.
+    fn put_list(&mut self, list: &str) {
+        let Some(first) =
+            first_value(&list[1..]).ok().filter(|first| first.starts_with('{') && !self.is_in_list)
+        else {
+            return;
+        };
+        let lists = &mut self.record.lists;
+        match lists.iter().position(|other| other.0 == *self.path) {
+            Some(known) => lists[known].1 = list.to_owned(),
+            None if lists.len() < MAX_LISTS => lists.push((self.path.clone(), list.to_owned())),
+            None => return,
+        }
+        Fields { path: self.path, record: self.record, depth: self.depth + 1, is_in_list: true }.put(first);
     }
 }
 

@@ -81,6 +81,8 @@ pub enum Marker {
     /// A prompt, a quotation, a list's bullet or the subtask number of Flink's `print()`.
     Lead,
     Comment,
+    /// Under a header without one, what looks like a marker is part of the first cell.
+    Text,
 }
 
 impl Marker {

@@ -7,17 +7,18 @@ mod json;
 mod lines;
 mod messages;
 mod record;
-mod split;
 mod table;
+mod tokens;
 
 pub use document::is_scenario;
-pub use found::{Found, HEAD};
+pub use found::{Found, HEAD, head};
+pub use json::{later_objects, put_object};
 pub use lines::Cursor;
 pub use record::Record;
 pub use table::median;
 
 use document::Values;
-use found::head;
+
 use messages::Messages;
 use table::Table;
 
@@ -30,23 +31,27 @@ pub enum Shape {
 impl Shape {
     pub fn detect(text: &str, record: &mut Record) -> Self {
         let head = head(text);
-        if let Some(values) = Values::detect(head) {
-            Self::Values(values)
-        } else if let Some(messages) = Messages::detect(head) {
-            Self::Messages(messages)
-        } else {
-            Self::Table(Box::new(Table::detect(head, record)))
-        }
+        let known = Values::detect(head).map(Self::Values);
+        known.or_else(|| Messages::detect(head, false).map(Self::Messages)).unwrap_or_else(|| {
+            let table = Table::detect(head);
+            Messages::detect(head, true).filter(|_| table.is_doubtful).map(Self::Messages).unwrap_or_else(
+                || {
+                    table.name_columns(record);
+                    Self::Table(Box::new(table))
+                },
+            )
+        })
     }
 
     /// What comes next and the line that it starts on, or `None` at the end.
     pub fn next(&self, text: &str, cursor: &mut Cursor, record: &mut Record) -> Option<(usize, Found)> {
         record.clear();
-        match self {
+        let (line, found) = match self {
             Self::Table(table) => table.next(text, cursor, record),
             Self::Messages(messages) => messages.next(text, cursor, record),
             Self::Values(values) => values.next(text, cursor, record),
-        }
+        }?;
+        Some((line, if matches!(found, Found::Row) && record.is_removal() { Found::Removal } else { found }))
     }
 
     /// Whether `1,234` has a fraction: a semicolon separates cells where the comma is taken.

@@ -10,6 +10,13 @@ pub struct Record {
     pub names: Vec<String>,
     /// How many cells a message that is plain text was cut into.
     pub parts: usize,
+    /// Whether a column has been left out for want of room.
+    pub is_too_wide: bool,
+    /// The path of each list of objects that has been met, and its JSON here. The cells are its first object's.
+    pub lists: Vec<(String, String)>,
+    pub is_tombstone: bool,
+    /// The columns in which a change log may say what a row does.
+    operations: Vec<usize>,
     index: HashMap<String, usize>,
     text: String,
     cells: Vec<Range<usize>>,
@@ -17,7 +24,8 @@ pub struct Record {
 
 impl Record {
     pub fn clear(&mut self) {
-        self.parts = 0;
+        (self.parts, self.is_tombstone) = (0, false);
+        self.lists.iter_mut().for_each(|list| list.1.clear());
         self.text.clear();
         self.cells.clear();
     }
@@ -34,7 +42,11 @@ impl Record {
     /// The column of that name, added if it is new and there is room.
     pub fn column(&mut self, name: &str) -> Option<usize> {
         self.find(name).or_else(|| {
-            (self.names.len() < MAX_COLUMNS).then(|| {
+            self.is_too_wide = self.names.len() == MAX_COLUMNS;
+            (!self.is_too_wide).then(|| {
+                let is_operation =
+                    ["op", "+/-", "type", "__deleted"].contains(&name.rsplit('.').next().unwrap_or(""));
+                self.operations.extend(is_operation.then_some(self.names.len()));
                 self.index.insert(name.to_owned(), self.names.len());
                 self.names.push(name.to_owned());
                 self.names.len() - 1
@@ -54,5 +66,28 @@ impl Record {
         if let Some(column) = self.column(name) {
             self.set(column, value);
         }
+    }
+
+    /// The list whose objects a column is a field of.
+    pub fn list_of(&self, column: usize) -> Option<usize> {
+        self.lists.iter().position(|list| {
+            self.names[column].strip_prefix(&list.0).is_some_and(|rest| rest.starts_with('.'))
+        })
+    }
+
+    /// Whether the record takes a row away, in the words of Kafka, Flink, Debezium, Canal or Maxwell.
+    pub fn is_removal(&self) -> bool {
+        let removes = |&column: &usize| {
+            let name = &self.names[column];
+            let (path, leaf) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
+            let is_beside = |other| self.find(&format!("{path}{other}")).is_some();
+            match (leaf, self.get(column)) {
+                ("op" | "+/-", "-U" | "-D" | "-") | ("__deleted", "true") => true,
+                ("op", "d") => is_beside("after"),
+                ("type", "DELETE" | "delete") => is_beside("table") && is_beside("database"),
+                _ => false,
+            }
+        };
+        self.is_tombstone || self.operations.iter().any(removes)
     }
 }

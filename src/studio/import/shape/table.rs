@@ -1,24 +1,26 @@
 //! Rows of cells: CSV and its kin, printed tables, and lines pasted from a page or from code.
 
 use super::dialect::{Dialect, Line, usual_width, weight};
-use super::lines::{Cursor, Marker, is_prose};
+use super::lines::{Cursor, Marker, is_prose, unmark};
 
 use super::found::{Found, HEAD, bad};
 use super::json;
 use super::record::{MAX_COLUMNS, Record};
-use super::split::Separator;
+use super::tokens::{Separator, fields};
 use crate::message::Message;
 use crate::studio::import::cell::{Kind, SURE, is_null, number::Unit};
 
 pub struct Table {
     pub dialect: Dialect,
     pub is_boxed: bool,
+    /// It has no header, and its lines may as well be a log's.
+    pub is_doubtful: bool,
     is_fenced: bool,
     /// The usual `Kind::weight` of each column.
     weights: Vec<usize>,
     header: Vec<String>,
     header_at: Option<usize>,
-    labels: Vec<String>,
+
     /// Where the rows start. What is above is a title.
     body_at: usize,
     /// How many cells a row may have.
@@ -27,8 +29,18 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn detect(head: &str, record: &mut Record) -> Self {
-        let dialect = Dialect::detect(head);
+    pub fn detect(head: &str) -> Self {
+        let found = Dialect::detect(head);
+        let dialect = found.unwrap_or(Dialect::PLAIN);
+        let mut table = Self::of(head, dialect);
+        if table.header_at.is_some_and(|at| unmark(&head[at..]).0 == Marker::None) && !dialect.is_wrapped {
+            table = Self::of(head, Dialect { marker: Marker::Text, ..dialect });
+        }
+        table.is_doubtful = found.is_none() || table.is_doubtful && table.header.is_empty();
+        table
+    }
+
+    fn of(head: &str, dialect: Dialect) -> Self {
         let lines = dialect.sample(head, HEAD / 8);
         let width = usual_width(&lines);
         let is_row = |line: &&Line| {
@@ -45,28 +57,37 @@ impl Table {
         });
         let most_rows =
             |test: &dyn Fn(&Line) -> bool| 2 * rows.iter().filter(|row| test(row)).count() > rows.len();
+        let has_names = |row: &Line| fields(row.text).iter().any(|field| field.0.is_some());
+        let is_ragged =
+            4 * rows.len() < 3 * lines.iter().filter(|line| line.weights().any(|w| w == SURE)).count();
+        let is_greedy = matches!(dialect.separator, Separator::Spaces(_)) || dialect.separator.cuts(':');
+        let is_timeless = !most_rows(&|row| row.weights().any(|w| w == SURE));
         let mut table = Self {
             dialect,
+            is_doubtful: is_greedy && (is_timeless || is_ragged || most_rows(&has_names)),
             is_boxed: most_rows(&|row| row.text.trim_start().starts_with(['|', '│'])),
             is_fenced: most_rows(&|row| row.start.in_fence),
             weights: weights.collect(),
             header: Vec::new(),
             header_at: None,
-            labels: rows.first().map(|row| row.labels.clone()).unwrap_or_default(),
+
             body_at: 0,
             fewest: median(rows.iter().map(|row| row.filled())),
             most: width,
         };
         table.find_body(&lines, &rows);
-        for column in 0..table.most.min(MAX_COLUMNS) {
-            let given = table.header.get(column).or(table.labels.get(column)).filter(|name| !name.is_empty());
+        table
+    }
+
+    pub fn name_columns(&self, record: &mut Record) {
+        for column in 0..self.most {
+            let given = self.header.get(column).filter(|name| !name.is_empty());
             let mut name = given.cloned().unwrap_or_else(|| (column + 1).to_string());
             while record.find(&name).is_some() {
                 name = format!("{name} ({})", column + 1);
             }
             record.column(&name);
         }
-        table
     }
 
     fn find_body(&mut self, lines: &[Line], rows: &[&Line]) {
@@ -95,7 +116,7 @@ impl Table {
         };
         let above = lines.iter().take_while(|line| line.start.offset < third).take(100);
         let header = above.filter_map(|line| Some((rank(line)?, line))).max_by_key(|entry| entry.0);
-        if let Some((_, header)) = header.filter(|_| self.labels.is_empty()) {
+        if let Some((_, header)) = header {
             self.header = header.cells[..header.filled()].iter().map(|cell| cell.trim().to_owned()).collect();
             self.header_at = Some(header.start.offset);
             self.most = header.cells.len();
@@ -153,7 +174,12 @@ impl Table {
             || self.dialect.marker == Marker::Comment && !fits
             || is_prose(line.text, line.start.after_blank);
         let repeats_header = !self.header.is_empty() && line.cells[..line.filled()] == self.header[..];
-        if line.is_comment || repeats_header || is_apart && !self.resembles_a_row(line) {
+        // Each of SQL's statements may name its columns again.
+        if repeats_header && self.dialect.is_wrapped {
+            return Found::Blank;
+        }
+        let is_remark = !fits && unmark(line.text).0 == Marker::Comment;
+        if line.is_comment || is_remark || repeats_header || is_apart && !self.resembles_a_row(line) {
             return Found::Ignored;
         }
         if !fits {
@@ -163,15 +189,11 @@ impl Table {
         if self.dialect.is_wrapped && line.is_apart && line.text.contains(['(', '[', '{', ')', ']', '}']) {
             return bad("import.row.message");
         }
-        if line.labels != self.labels {
-            return Found::Bad(Message::new("import.row.labels").with("expected", self.labels.join(", ")));
+        // Flink prints a change log's kind before the brackets, or in a first column.
+        if ["-U[", "-D["].iter().any(|kind| line.text.trim_start().starts_with(kind)) {
+            return Found::Removal;
         }
-        // Flink prints a changelog's kind in a first column, or before the brackets.
         let has_op = self.header.first().is_some_and(|name| name == "op" || name == "+/-");
-        let op = if has_op { &line.cells[0] } else { line.text.trim_start().split('[').next().unwrap_or("") };
-        if ["-U", "-D"].contains(&op) || has_op && op == "-" {
-            return bad("import.row.retraction");
-        }
         for (column, cell) in line.cells.iter().enumerate().take(self.most.min(MAX_COLUMNS)) {
             if has_op && column == 0 && cell.starts_with('+') {
                 continue;

@@ -23,6 +23,16 @@ fn what_is_ambiguous_is_asked() {
         ("a,1700000001,1\nb,1700000002,2\nb,1700000003,2\n", "zone=Mars", "[zone]"),
         ("a,1700000001,1\nb,1700000002,2\nb,1700000003,2\n", "unit=h", "[unit]"),
         ("", "", "empty"),
+        ("key,flow\na,35.5\nb,12", "", "No column looks like a time"),
+        ("a,35.5,at 2023-11-14 22:13:21 sharp\nb,12,at 2023-11-14 22:13:24 sharp", "", "[time]"),
+        ("('a', 35.5, TIMESTAMP '2023-11-14 22:13:21' + INTERVAL '5' SECOND)", "", "[time]"),
+        ("7,open,1700000001\n8,open,1700000002\n7,shut,1700000003", "", "1, 2. [key]"),
+        ("ts,city,state\n1700000001,a,x\n1700000002,b,y\n1700000003,a,y", "", "city, state. [key]"),
+        ("{\"ts\":1700000009,\"data\":[{\"at_time\":1700000001}]}\n{\"ts\":1700000009,\"data\":[{\"at_time\":1700000002}]}", "", "ts, data.at_time. [time]"),
+        ("{\"a\":[{\"ts\":1700000001}],\"b\":[{\"k\":1}]}\n{\"a\":[{\"ts\":1700000001}],\"b\":[{\"k\":1}]}", "key=b.k", "two different lists"),
+        ("a,2023-11-15 06:13:21", "zone=CST", "“CST” is an abbreviation"),
+        ("a,2023-11-15 06:13:21", "zone=bst", "“bst” is an abbreviation"),
+        ("a\0,\x001\x007\0", "", "[encoding]"),
         ("key,time\n", "", "No row"),
         ("a,1.7E+12\nb,1.7E+12", "", "rounded"),
     ], contains);
@@ -63,7 +73,6 @@ fn a_bad_row_is_named_by_its_line() {
         ("{\"ts\":1700000001}\n{\"ts\":1700000001}{\"ts\":1700000001}", "", "line 2"),
         ("[\n {\"ts\":1700000001},\n {\"ts\":,},\n {\"ts\":1700000001}\n]", "", "line 3: this is not valid JSON"),
         (r#"[{"ts":1700000001},{"ts":,},{"ts":1700000001}]"#, "", "nothing after it"),
-        ("| op | k | ts |\n| +I | a | 1700000001 |\n| -U | a | 1700000001 |", "", "line 3: this row takes back"),
         ("| k | ts |\n| 0123456789abcdefghijklmnopq... | 1700000001 |", "", "line 2: the key"),
         ("CreateTime:1700000020000\ta,1700000001,1\nCreateTime:1700000020000\ta,1700000001,1\nCreateTime:1700000020000\ta,1700000002,1,5", "", "line 3"),
     ], contains);
@@ -78,4 +87,12 @@ fn limits_are_named() {
         ("a,1700000001,1\nb,1700000002,2\nb,1700000003,2\nc,1e999,1", "unit=ns", "±2e14 ms"),
         ("time,partition\n1700000001,256", "", "limit of 256 partitions"),
     ], contains);
+}
+
+#[test]
+fn the_column_limit_is_named() {
+    let names = Vec::from_iter((0..1200).map(|number| format!("c{number}"))).join(",");
+    let wide = format!("ts,{names},event_time\n1700000001,{},1700000002", ["1"; 1200].join(","));
+    assert!(outcome(&wide, "").contains("limit of 1,000 columns"));
+    assert!(notes(&wide, "time=ts").contains("limit of 1,000 columns"));
 }

@@ -108,8 +108,39 @@ pub const KAFKA: &[&str] = &[
     "NO_TIMESTAMP\tPartition:0\ta\t{\"ts\":1700000001,\"value\":1.5}\nNO_TIMESTAMP\tPartition:0\tb\t{\"ts\":1700000004,\"value\":2}\n[2024-01-23 03:08:01,141] ERROR Error processing message (kafka.tools.ConsoleConsumer$)\norg.apache.kafka.common.errors.TimeoutException\nProcessed a total of 2 messages",
 ];
 
+#[rustfmt::skip]
+pub const SQL_AND_LOGS: &[&str] = &[
+    "INSERT INTO t VALUES\n ('a', 1.5, TO_TIMESTAMP('2023-11-14 22:13:21')),\n ('b', 2, TO_TIMESTAMP('2023-11-14 22:13:24'));",
+    "INSERT INTO `t` VALUES ('a',1.5,'2023-11-14 22:13:21'),('b',2,'2023-11-14 22:13:24');",
+    "INSERT INTO t (n, id, v, ts) VALUES (7, 'a', 1.5, TIMESTAMP '2023-11-14 22:13:21');\nINSERT INTO t (n, id, v, ts) VALUES (9, 'b', 2, TIMESTAMP '2023-11-14 22:13:24');",
+    "CREATE TABLE t (\n  k STRING,\n  ts TIMESTAMP(3)\n);\ninsert into t (k, note, v, ts) values\n('a', 'it''s (1, 2)', 1.5, CAST('2023-11-14 22:13:21' AS TIMESTAMP(3))),\n('b', '', 2, '2023-11-14 22:13:24'::timestamp);",
+    "('a', 1.5, TO_TIMESTAMP_LTZ(1700000001, 0)),\n('b', 2, TO_TIMESTAMP(FROM_UNIXTIME(1700000004)))",
+    "Row.of(\"a\", Instant.parse(\"2023-11-14T22:13:21Z\"), 1.5),\nRow.of(\"b\", Instant.parse(\"2023-11-14T22:13:24Z\"), 2)",
+    "2023-11-14 22:13:21,000 INFO a 1.5\n2023-11-14 22:13:24,000 WARN b 2",
+    "[2023-11-14 22:13:21,000] INFO [main] - user=a, value=1.5\n[2023-11-14 22:13:24,000] INFO [pool 2] - got one, user=b, value=2",
+    "09:15:10,120 INFO Job - seq: 1, device: a, flow: 1.5, eventTime: 1700000001000|2023-11-15 06:13:21\nStarting up\n09:15:11,127 INFO Job - seq: 2, device: b, flow: 2, eventTime: 1700000004000|2023-11-15 06:13:24",
+    "09:15:10 INFO read Event(id=a, ts=1700000001, vc=1.5)\n09:15:11 INFO read Event(id=b, ts=1700000004, vc=2)",
+    "ts=2023-11-14T22:13:21Z level=info msg=\"a, b = c\" user=a value=1.5\nts=2023-11-14T22:13:24Z level=warn user=b value=2",
+    "time:1700000001\thost:a\tv:1.5\ntime:1700000004\thost:b\tv:2",
+    "2023-11-14 09:00:00 INFO got {\"key\":\"a\",\"ts\":1700000001,\"value\":1.5}\n2023-11-14 09:00:01 INFO got {\"key\":\"b\",\"ts\":1700000004,\"value\":2}",
+    "Key format: KAFKA_STRING\nrowtime: 2023/11/14 22:13:40.000 Z, key: a, value: {\"ts\": 1700000001, \"v\": 1.5}, partition: 0\nrowtime: 2023/11/14 22:13:41.000 Z, key: c, value: <null>, partition: 0\nrowtime: 2023/11/14 22:13:42.000 Z, key: b, value: {\"ts\": 1700000004, \"v\": 2}, partition: 0\nTopic printing ceased",
+    "rowtime: 2023/11/14 22:13:40.000 Z, key: <null>, value: a,1700000001,1.5, partition: 0\nrowtime: 2023/11/14 22:13:42.000 Z, key: <null>, value: b,1700000004,2, partition: 0",
+];
+
+/// Each has a record that takes a row away.
+#[rustfmt::skip]
+pub const CHANGE_LOGS: &[&str] = &[
+    "| op | k | ts | v |\n| +I | a | 1700000001 | 1.5 |\n| -U | a | 1700000001 | 1.5 |\n| +U | b | 1700000004 | 2 |",
+    "+I[a, 1700000001, 1.5]\n-D[a, 1700000001, 1.5]\n+I[b, 1700000004, 2]",
+    "a\t{\"ts\":1700000001,\"value\":1.5}\na\tnull\nb\t{\"ts\":1700000004,\"value\":2}",
+    "CreateTime:1700000001000\ta\t1.5\nCreateTime:1700000002000\ta\tnull\nCreateTime:1700000004000\tb\t2",
+    "{\"topic\":\"t\",\"partition\":0,\"offset\":0,\"ts\":1700000001000,\"key\":\"a\",\"value_schema_id\":4,\"payload\":{\"n\":1.5}}\n{\"topic\":\"t\",\"partition\":0,\"offset\":1,\"ts\":1700000002000,\"key\":\"a\",\"payload\":null}\n{\"topic\":\"t\",\"partition\":0,\"offset\":2,\"ts\":1700000004000,\"key\":\"b\",\"value_schema_id\":4,\"payload\":{\"n\":2}}",
+    "{\"before\":null,\"after\":{\"id\":\"a\",\"event_time\":1700000001,\"v\":1.5},\"op\":\"c\"}\n{\"before\":{\"id\":\"a\",\"event_time\":1700000001},\"after\":null,\"op\":\"d\"}\nnull\n{\"before\":null,\"after\":{\"id\":\"b\",\"event_time\":1700000004,\"v\":2},\"op\":\"c\"}",
+    "{\"data\":[{\"id\":\"a\",\"event_time\":1700000001,\"v\":1.5},{\"id\":\"b\",\"event_time\":1700000004,\"v\":2}],\"database\":\"d\",\"table\":\"t\",\"type\":\"INSERT\"}\n{\"data\":[{\"id\":\"a\",\"event_time\":1700000001,\"v\":1.5}],\"database\":\"d\",\"table\":\"t\",\"type\":\"DELETE\"}",
+];
+
 pub fn all() -> Vec<&'static str> {
-    [TABLES, PRINTED, PASTED, JSON, KAFKA].concat()
+    [TABLES, PRINTED, PASTED, JSON, KAFKA, SQL_AND_LOGS, CHANGE_LOGS].concat()
 }
 
 #[test]
@@ -151,6 +182,19 @@ fn columns_are_guessed_or_told() {
         ("null\ta,1700000001,2\nnull\ta,1700000002,3", "", "a T+1000 2; a T+2000 3"),
         ("NO_HEADERS\t{\"id\":\"a\",\"ts\":1700000001}\napp:x\t{\"id\":\"b\",\"ts\":1700000002}", "", "a T+1000 1; b T+2000 1"),
         (r#"{"key":"{}","time":1700000001}"#, "", "{} T+1000 1"),
+        ("key,time\n>a,1700000001\n> b,1700000002\n- c,1700000003\n# d,1700000004\n-- e,1700000005\n# a remark", "", ">a T+1000 1; > b T+2000 1; - c T+3000 1; # d T+4000 1; -- e T+5000 1"),
+        ("key,time\n> a,1700000001\n> b,1700000002", "", "> a T+1000 1; > b T+2000 1"),
+        ("time,price\n1700000001,$12.50\n1700000002,\"-$1,200.00\"", "", " T+1000 12.5;  T+2000 -1200"),
+        ("time,value_schema_id\n1700000001,7", "", " T+1000 1"),
+        ("time,lat,lon\n1700000001,7.5,8.5", "", " T+1000 1"),
+        ("10.0.0.1 - bob [14/Nov/2023:22:13:21 +0000] \"GET /a HTTP/1.1\" 200 5 \"-\" \"x (y; z)\"\n10.0.0.2 - - [14/Nov/2023:22:13:22 +0000] \"GET /b HTTP/1.1\" 404 9 \"-\" \"curl\"", "", "10.0.0.1 T+1000 1; 10.0.0.2 T+2000 1"),
+        ("2023-11-14 22:13:21,123,a\n2023-11-14 22:13:22,456,b", "", "a T+1000 123; b T+2000 456"),
+        ("user:1\t{\"ts\":1700000001}\nuser:2\t{\"ts\":1700000002}", "", "user:1 T+1000 1; user:2 T+2000 1"),
+        ("user:1 1700000001\nuser:2 1700000002", "", "user:1 T+1000 1; user:2 T+2000 1"),
+        ("rowtime: 2023/11/14 22:13:21.000 Z, key: New York, value: 5, partition: 0", "", "New York T+1000 5"),
+        ("(Leeds (UK),1700000001)\n(O'Brien,1700000002)", "", "Leeds (UK) T+1000 1; O'Brien T+2000 1"),
+        ("{\"ts\":1700000001,\"items\":[{\"id\":\"a\",\"qty\":5},{\"id\":\"b\"}]}\n{\"ts\":1700000002}", "", " T+1000 1;  T+2000 1"),
+        ("{\"ts\":1700000001,\"items\":[{\"id\":\"a\"},{}]}\n{\"ts\":1700000002,\"items\":[{\"id\":\"c\"}]}", "key=items.id", "a T+1000 1;  T+1000 1; c T+2000 1"),
         ("a,5s\nb,1.5s", "", "a 5000 1; b 1500 1"),
     ], equal);
 }
@@ -165,13 +209,40 @@ fn a_kafka_dump_keeps_each_partitions_order() {
     let items: Vec<_> =
         input.items.iter().map(|item| (item.at - T, item.partition.index(), item.time - T)).collect();
     assert_eq!(items, [(4, 2, 4), (5, 0, 1), (5, 0, 2), (7, 2, 5), (9, 0, 3)]);
-    assert!(notes(&text, "").contains("partition’s order: 1. Partitions with no events: 1."));
+    assert!(
+        notes(&text, "")
+            .contains("1 of them held back to keep each partition’s order. Partition 1 has no events.")
+    );
 }
 
 #[test]
+fn partitions_are_numbered_by_topic_and_partition() {
+    let line = |(topic, partition)| {
+        format!("{{\"topic\":\"{topic}\",\"partition\":{partition},\"offset\":0,\"ts\":{T}}}\n")
+    };
+    let text: String = [("west", 0), ("east", 10), ("east", 2), ("west", 0)].map(line).concat();
+    let input = import(&text, "").1.unwrap().input;
+    assert_eq!(Vec::from_iter(input.items.iter().map(|item| item.partition.index())), [2, 1, 0, 2]);
+    assert!(notes(&text, "").contains("east-2, east-10, west-0"));
+}
+
+#[test]
+#[rustfmt::skip]
 fn what_is_left_out_or_assumed_is_said() {
-    let said = notes("Report\nkey,time\na,2023-11-14 22:13:21\n# b,2023-11-14 22:13:22", "");
-    assert!(said.contains("read as UTC") && said.ends_with("remarks: 1, 4."), "{said}");
+    let removals = CHANGE_LOGS.iter().map(|&text| (text, "", "deletes are not events"));
+    for (text, flags, note) in removals.chain([
+        ("Report\nkey,time\na,2023-11-14 22:13:21\n// b,2023-11-14 22:13:22", "", "read as UTC. With no arrival column, rows arrive in file order, one a second. Lines 1, 4 are left out"),
+        ("Report\nkey,time\na,1700000001", "", "Line 1 is left out"),
+        ("CreateTime:1700000001000\ta\t1.5", "", "Kafka dump without partitions"),
+        ("a\t{\"ts\":1700000001}", "", "Kafka dump without partitions"),
+        ("a,2023-10-29 02:30", "zone=Europe/Paris", "2023-10-29 02:30 comes twice"),
+        ("a,2023-03-26 02:30", "zone=Europe/Paris", "2023-03-26 02:30 does not exist"),
+        ("a,05:10.2", "", "05:10.2 are read as minutes and seconds"),
+        ("time,lat,lon\n1700000001,7.5,8.5", "", "could be the value: lat, lon"),
+    ]) {
+        assert!(notes(text, flags).contains(note), "{text}: {}", notes(text, flags));
+    }
+    assert!(!notes("a,2023-10-29 01:59\na,2023-10-29 03:00", "zone=Europe/Paris").contains("clocks"));
 }
 
 #[test]

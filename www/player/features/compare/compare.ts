@@ -2,9 +2,9 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Trace } from '../../../runtime/engine.js';
-import type { Difference } from '../../../runtime/generated.js';
+import type { Difference, Presets } from '../../../runtime/generated.js';
 import { variantsOf } from '../../../runtime/loading.js';
-import { finish, work } from '../../../runtime/scheduler.js';
+import { finish, workOneTurn } from '../../../runtime/scheduler.js';
 import type { Context } from '../../context.js';
 import type { Feature } from '../../feature.js';
 import { adopt } from '../../styles.js';
@@ -12,6 +12,7 @@ import styles from './compare.css?inline';
 
 export class Compare implements Feature {
   private prepared: Trace | undefined;
+  private presets: (Presets & { trace: Trace }) | undefined;
   private failure: unknown;
   private progress: number | undefined;
 
@@ -39,7 +40,7 @@ export class Compare implements Feature {
     };
     for (const job of variantsOf(session.engine, () => session.wake())) {
       try {
-        const result = work(job) ?? (await finish(job, proceed));
+        const result = workOneTurn(job) ?? (await finish(job, proceed));
         if (!result) return;
         trace.compareWith(result);
       } catch (error) {
@@ -53,7 +54,9 @@ export class Compare implements Feature {
   viewControls(): TemplateResult | typeof nothing {
     const { session, words } = this.context;
     if (session.view !== 'compare') return nothing;
-    const { offered, pinned, current } = session.trace.presets();
+    if (this.presets?.trace !== session.trace)
+      this.presets = { trace: session.trace, ...session.trace.presets() };
+    const { offered, pinned, current } = this.presets;
     const set = (json: string) =>
       this.context.act(() => session.change({ ...session.scenario, compare: JSON.parse(json) }));
     const preset = ([name, json]: [string, string]) =>

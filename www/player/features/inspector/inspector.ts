@@ -1,7 +1,7 @@
 // The answer to "why?" for whatever is selected, and the traps that the run has fallen into.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Trace } from '../../../runtime/engine.js';
+
 import type {
   Explanation,
   Fix,
@@ -11,26 +11,32 @@ import type {
   Target,
   Trap,
 } from '../../../runtime/generated.js';
+import { Inquiry } from '../../../session/inquiry.js';
 import { SENT_PACE } from '../../../session/sender.js';
 import type { Context } from '../../context.js';
 import type { Feature } from '../../feature.js';
 import { iconButton } from '../../icons.js';
+import { progressBar } from '../../progress.js';
 import { prose } from '../../prose.js';
 import { adopt } from '../../styles.js';
 
 import styles from './inspector.css?inline';
 
-/** Fixes are found by rerunning the engine. Past this many steps, that waits for a click. */
-const MAX_STEPS_UNASKED = 20_000;
-
 export class Inspector implements Feature {
   /** Set by a page that shows `render` beside the player. */
   isElsewhere = false;
-  private found: { trace: Trace; place: string; fixes: Fix[] } | undefined;
-  private spotted: { trace: Trace; traps: Trap[] } | undefined;
+  private readonly fixSearch: Inquiry<Fix[]>;
+  private readonly trapSearch: Inquiry<Trap[]>;
 
   constructor(private readonly context: Context) {
     adopt(context.root, styles);
+    this.fixSearch = new Inquiry(context.session);
+    this.trapSearch = new Inquiry(context.session);
+  }
+
+  prepare(): void {
+    const { selected, playback } = this.context.session;
+    if (!selected || playback.playing) this.fixSearch.forget();
   }
 
   causes(): Target[] {
@@ -107,18 +113,17 @@ export class Inspector implements Feature {
   private fixes(target: Target): unknown {
     const { session, words } = this.context;
     const { trace, playback } = session;
-    const place = `${target.kind} ${target.id} ${playback.step}`;
-    const find = () => {
-      this.found = { trace, place, fixes: trace.fixes(target, playback.step) };
-    };
+    const { fixSearch } = this;
     if (playback.playing) return nothing;
-    if (this.found?.trace !== trace || this.found.place !== place) {
-      if (session.steps > MAX_STEPS_UNASKED) {
-        return html`<button type="button" @click=${() => this.context.act(find)}>${words.say('why.find')}</button>`;
-      }
-      find();
-    }
-    return this.found?.fixes.map((fix, index) => this.fix(fix, index === 0));
+    const { step } = playback;
+    const fixes = fixSearch.ask(`${target.kind} ${target.id} ${step}`, (search) =>
+      search.fixes(trace, target, step),
+    );
+    if (fixes) return fixes.map((fix, index) => this.fix(fix, index === 0));
+    const toggle = () =>
+      this.context.act(() => (fixSearch.progress === undefined ? fixSearch.forget() : fixSearch.cancel()));
+    if (fixSearch.progress !== undefined) return progressBar(words, fixSearch.progress, toggle);
+    return html`<button type="button" @click=${toggle}>${words.say('why.find')}</button>`;
   }
 
   private fix({ label, promise, remedy }: Fix, isPrimary: boolean): TemplateResult {
@@ -150,11 +155,10 @@ export class Inspector implements Feature {
     const { trace } = session;
     // A lesson sets its traps on purpose, and wants the reader to find them.
     if ('lesson' in session.scenario) return [];
-    if (this.spotted?.trace !== trace)
-      this.spotted = { trace, traps: trace.traps(session.steps <= MAX_STEPS_UNASKED) };
+    const traps = this.trapSearch.ask('', (search) => search.traps(trace)) ?? [];
     const more = (target: Target) =>
       html`<button type="button" class="link" @click=${(event: Event) => this.ask(event, target)}>${words.say('why.more')}</button>`;
-    const shown = this.spotted.traps.filter((trap) => trap.from <= session.playback.step);
+    const shown = traps.filter((trap) => trap.from <= session.playback.step);
     return shown.map(
       ({ text, target, fix }) => html`<div class="trap" role="note" aria-label=${words.say('why.traps')}>
         <p class="note">${prose(words, text)} ${target && !session.selected ? more(target) : nothing}</p>

@@ -33,7 +33,7 @@ function renderField(
     label: words.say(`lesson.field.${field}`),
     value: value === null ? '' : isCount ? String(value) : showDuration(value),
     placeholder: words.say('lesson.unset'),
-    apply: (text) => walkthrough.attempt([{ set: { path: field, text: text.trim() || null } }], field),
+    apply: (text) => walkthrough.attempt({ set: { path: field, text: text.trim() || null } }, field),
   });
 }
 

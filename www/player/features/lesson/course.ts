@@ -1,7 +1,12 @@
+import type { Lesson } from './format.js';
+
 /** What the app adds around a lesson. */
 export interface Course {
-  recall(name: string): { stop: number; solved: number[] } | undefined;
-  record(name: string, stop: number, solved: number[], isDone: boolean): void;
+  /** What a lesson's progress is kept under, if it is kept. */
+  keyOf(lesson: Lesson): Promise<string | undefined>;
+  recall(key: string): { stop: number; solved: number[] } | undefined;
+  record(key: string, stop: number, solved: number[], isDone: boolean): void;
   /** Opens the lesson that follows, if there is one. */
-  after(name: string): (() => void) | undefined;
+  after(key: string): (() => void) | undefined;
+  leave(): void;
 }

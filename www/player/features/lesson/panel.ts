@@ -3,7 +3,7 @@
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import type { Words } from '../../../runtime/messages.js';
-import { patched } from '../../../runtime/patch.js';
+
 import type { Context } from '../../context.js';
 import controls from '../../controls.css?inline';
 import fields from '../../form.css?inline';
@@ -47,9 +47,9 @@ export class Panel {
     const content = walkthrough ? this.renderLesson(walkthrough) : failure;
     render(html`<section aria-label=${words.say('lesson.label')}>${content}</section>`, this.root);
     this.revealReply();
-    if (walkthrough?.lesson.name)
+    if (walkthrough?.key)
       this.course?.record(
-        walkthrough.lesson.name,
+        walkthrough.key,
         walkthrough.index,
         [...walkthrough.solved],
         this.isDone(walkthrough),
@@ -79,7 +79,7 @@ export class Panel {
     this.seen.loads = session.loads;
     if (lesson === this.seen.lesson) return;
     const text = JSON.stringify([{ ...lesson, place: undefined }, baseOf(session.scenario)]);
-    const isNew = text !== this.seen.text || !lesson.place || !this.walkthrough;
+    const isNew = text !== this.seen.text || !lesson.place?.base || !this.walkthrough;
     Object.assign(this.seen, { lesson, text });
     if (!isNew) return;
     try {
@@ -88,10 +88,19 @@ export class Panel {
       [this.walkthrough, this.failure] = [undefined, error];
       return;
     }
-    const { name = '', stops } = this.walkthrough.lesson;
-    const { stop = 0, solved = [] } = this.course?.recall(name) ?? {};
-    for (const index of solved) this.walkthrough.solved.add(index);
-    if (!lesson.place) this.walkthrough.begin(stop < stops.length ? stop : 0);
+    this.begin(this.walkthrough);
+  }
+
+  private async begin(walkthrough: Walkthrough): Promise<void> {
+    const { lesson } = walkthrough;
+    const key = this.course && (await this.course.keyOf(lesson));
+    if (this.walkthrough !== walkthrough || this.context.session.scenario.lesson !== this.seen.lesson) return;
+    const { stop = 0, solved = [] } = (key && this.course?.recall(key)) || {};
+    for (const index of solved) walkthrough.solved.add(index);
+    if (!lesson.place) await walkthrough.go(stop < lesson.stops.length ? stop : 0, true);
+    else if (!lesson.place.base) await walkthrough.resume();
+    walkthrough.key = key;
+    this.context.update();
   }
 
   private async go(walkthrough: Walkthrough, index: number): Promise<void> {
@@ -115,14 +124,10 @@ export class Panel {
     const { words, course } = this;
     const { session } = this.context;
     const { stop, index } = walkthrough;
-    const leave = () => {
-      const before = session.findEarlier((scenario) => !scenario.lesson);
-      return before ? session.open(before) : session.change(patched(session.scenario, { lesson: undefined }));
-    };
     const page = html`<div class="page" tabindex="0" role="group" aria-labelledby="heading">${stop ? this.renderStop(walkthrough, stop) : this.renderClosing(walkthrough)}</div>`;
     return html`<div class="top"><span class="note">${words.pick(session.scenario.title)}</span>
         ${this.returnButton(walkthrough)}
-        ${course ? iconButton('close', words.say('lesson.leave'), leave) : nothing}</div>
+        ${course ? iconButton('close', words.say('lesson.leave'), () => course.leave()) : nothing}</div>
       ${keyed(`${walkthrough.lesson.name} ${index}`, page)}
       ${this.navigation(walkthrough)}`;
   }
@@ -167,7 +172,7 @@ export class Panel {
   private navigation(walkthrough: Walkthrough): TemplateResult {
     const { words } = this;
     const { index, stop, lesson } = walkthrough;
-    const next = stop ? undefined : this.course?.after(lesson.name ?? '');
+    const next = stop ? undefined : this.course?.after(walkthrough.key ?? '');
     const isWaiting = stop?.question
       ? !walkthrough.answers.has(index)
       : stop?.challenge && !walkthrough.solved.has(index);

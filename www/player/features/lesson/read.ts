@@ -104,7 +104,7 @@ const shape = object(
   {
     name: string,
     api: list(object({ code: string, text })),
-    place: object({ stop: whole, base: anyObject }),
+    place: object({ stop: whole }, { base: anyObject, own: anyObject }),
   },
 );
 

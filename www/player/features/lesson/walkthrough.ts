@@ -1,5 +1,6 @@
 // A reader's way through one lesson. The place is kept in the scenario, so undo, reload and links keep it too.
 
+import type { Trace } from '../../../runtime/engine.js';
 import type { Scenario } from '../../../runtime/format.js';
 import type { Edit } from '../../../runtime/generated.js';
 import { patched } from '../../../runtime/patch.js';
@@ -17,6 +18,8 @@ export class Walkthrough {
   /** The answers given at each stop, in order. */
   readonly answers = new Map<number, number[]>();
   readonly solved = new Set<number>();
+  /** What a course keeps its progress under, once that is known. */
+  key: string | undefined;
   private readonly base: Scenario;
   private readonly judges = new Map<number, Judge>();
   private judged: { scenario: Scenario; verdict: Verdict } | undefined;
@@ -44,7 +47,9 @@ export class Walkthrough {
 
   get hasStrayed(): boolean {
     const { lesson } = this.session.scenario;
-    const text = (scenario: Scenario) => JSON.stringify(patched(scenario, { lesson: null }));
+    // A saved file has the same fields in another order, and always a version.
+    const text = (scenario: Scenario) =>
+      JSON.stringify(Object.entries(patched(scenario, { lesson: null, version: null })).sort());
     return lesson !== undefined && text(this.session.scenario) !== text(this.stopScenario());
   }
 
@@ -64,20 +69,22 @@ export class Walkthrough {
   }
 
   /** Opens a stop. One with a question waits for the answer before it plays. */
-  async go(index: number, load: 'load' | 'amendLoad' = 'load'): Promise<void> {
+  async go(index: number, isFirst = false): Promise<void> {
     const { session } = this;
     const stop = this.lesson.stops[index];
     const read = stop?.from ?? (stop && !stop.challenge ? 0 : undefined);
+    const [scenario, place] = [this.stopScenario(index), (trace: Trace) => stepAfter(trace, read)];
     this.answers.delete(index);
-    const isShown = await session[load](JSON.stringify(this.stopScenario(index)), (trace) =>
-      stepAfter(trace, read),
-    );
+    // The first is part of loading the lesson, and not a step of history to undo.
+    const isShown = await (isFirst ? session.amendLoad(scenario, place) : session.load(scenario, { place }));
     if (isShown && stop && !stop.question) this.play();
   }
 
-  /** Opening the first stop is part of loading the lesson, and not a step of history to undo. */
-  begin(index: number): Promise<void> {
-    return this.go(index, 'amendLoad');
+  /** Gives a saved file's place its whole `base`, which the reader's edits then cannot change. */
+  resume(): Promise<boolean> {
+    const { session } = this;
+    const { step } = session.playback;
+    return session.amendLoad({ ...session.scenario, lesson: this.stopScenario().lesson }, () => step);
   }
 
   async answer(choice: number): Promise<void> {
@@ -101,9 +108,9 @@ export class Walkthrough {
   }
 
   /** Applies a challenge's control, and shows the whole run, which is what the goals are about. */
-  async attempt(change: Scenario | Edit[], group?: string): Promise<void> {
+  async attempt(change: Scenario | Edit, field?: string): Promise<void> {
     const { session } = this;
-    const isMade = await (Array.isArray(change) ? session.edit(change, group) : session.change(change));
+    const isMade = await (field ? session.type(change as Edit, field) : session.change(change as Scenario));
     if (isMade) session.playback.seek(session.steps);
   }
 

@@ -1,0 +1,87 @@
+// Documents as localStorage holds them: one record each. docs/storage.md describes the stored form.
+
+import type { Scenario } from '../../runtime/format.js';
+import type { Saved } from '../../session/session.js';
+import { holdInput, sweepInputs } from './inputs.js';
+import { newId, read, remove, storedKeys, write } from './local.js';
+
+/** A stored input, of which a scenario keeps so many items at its start and at its end. */
+export interface Base {
+  key: string;
+  head: number;
+  tail: number;
+}
+
+export interface Details extends Partial<Omit<Saved, 'scenario' | 'lineage'>> {
+  /** Without one, it goes by its scenario's title. */
+  name?: string | undefined;
+  isImport?: boolean | undefined;
+}
+
+export interface DocumentRecord extends Details {
+  version: 1;
+  /** New with each write of the scenario, which is how a tab tells that another has written. */
+  revision: string;
+  edited: number;
+  /** With a `base`, its input is only what comes between the head and the tail. */
+  scenario: Scenario;
+  base?: Base | undefined;
+}
+
+export const PREFIX = 'latecomer.document.';
+
+/** A record that is damaged, or from a newer release, is left alone. */
+export function readRecord(id: string): DocumentRecord | undefined {
+  try {
+    const record = JSON.parse(read(PREFIX + id) ?? '');
+    return record.version === 1 && record.scenario ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeRecord(id: string, record: DocumentRecord): boolean {
+  return write(PREFIX + id, JSON.stringify(record));
+}
+
+/** The one edited last comes first. */
+export function listRecords(): [id: string, record: DocumentRecord][] {
+  const entry = (key: string): [string, DocumentRecord][] => {
+    const record = readRecord(key.slice(PREFIX.length));
+    return record ? [[key.slice(PREFIX.length), record]] : [];
+  };
+  return storedKeys(PREFIX)
+    .flatMap(entry)
+    .sort((a, b) => b[1].edited - a[1].edited);
+}
+
+export function countItems({ scenario, base }: DocumentRecord): number {
+  return (scenario.input?.length ?? 0) + (base ? base.head + base.tail : 0);
+}
+
+export function renameRecord(id: string, name: string): boolean {
+  const record = readRecord(id);
+  return record !== undefined && writeRecord(id, { ...record, name: name.trim() || undefined });
+}
+
+export function duplicateRecord(id: string, name: string): boolean {
+  const record = readRecord(id);
+  return record !== undefined && writeRecord(newId(), { ...record, name, edited: Date.now() });
+}
+
+/** Resolves to a function that undoes it. */
+export async function deleteRecord(id: string): Promise<() => Promise<boolean>> {
+  const record = readRecord(id);
+  const restoreInput = record?.base && (await holdInput(record.base.key));
+  remove(PREFIX + id);
+  return async () => {
+    await restoreInput?.();
+    // Another tab may have edited it back into being.
+    return record !== undefined && writeRecord(readRecord(id) ? newId() : id, record);
+  };
+}
+
+/** Frees the room of inputs that no document needs any more. */
+export function sweep(): Promise<void> {
+  return sweepInputs(() => storedKeys(PREFIX).map((key) => read(key) ?? '')).catch(() => {});
+}
