@@ -6,8 +6,9 @@ import { join } from 'node:path';
 import { Failure, main } from '../scripts/shell.js';
 import { besideFlink, growth, overlap } from './engine.js';
 import { inBrowser } from './page.js';
+import { longestTasks } from './tasks.js';
 
-const PARTS = { flink: besideFlink, overlap, growth, browser: inBrowser };
+const PARTS = { flink: besideFlink, overlap, growth, browser: inBrowser, tasks: longestTasks };
 
 await main(async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

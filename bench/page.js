@@ -6,7 +6,7 @@ import { load, WINDOWS } from './load.js';
 import { atMost, milliseconds } from './rows.js';
 
 /** In the page: the median time of some actions, each up to its pixels and its layout. */
-async function medianTime(player, { action, rounds }) {
+export async function medianTime(player, { action, rounds }) {
   const slider = document.querySelector('[id="watermark.delay"] ~ input[type="range"]');
   const actions = {
     seek: (round) => player.seek(Math.floor(player.steps * ((round * 0.618) % 1))),

@@ -6,6 +6,8 @@ import { ask, root, run } from './shell.js';
 
 const BUILDS = ['player', 'studio'];
 const PROFILE = 'wasm';
+/** docs/size.md says why. */
+const INLINING = '-Cllvm-args=--inline-threshold=30';
 
 const folder = (name) => join(root, 'www', 'runtime', 'wasm', name);
 export const wasmFile = (name) => join(folder(name), 'latecomer_bg.wasm');
@@ -21,8 +23,16 @@ export async function buildWasm(names = BUILDS) {
   // Panic messages hold source paths, which would otherwise name this machine's folders.
   const registry = dirname(dirname(packages.find(({ name }) => name === 'serde').manifest_path));
   const prefixes = [registry, ...BUILDS.map((name) => `tools/${name}/../..`)];
-  const remap = JSON.stringify(prefixes.map((prefix) => `--remap-path-prefix=${prefix}=`));
-  const flags = ['--profile', PROFILE, '--target', TARGET, '--config', `target.${TARGET}.rustflags=${remap}`];
+  const remap = prefixes.map((prefix) => `--remap-path-prefix=${prefix}=`);
+  const rustflags = JSON.stringify([...remap, INLINING]);
+  const flags = [
+    '--profile',
+    PROFILE,
+    '--target',
+    TARGET,
+    '--config',
+    `target.${TARGET}.rustflags=${rustflags}`,
+  ];
   await Promise.all([
     run('cargo', ['build', '--locked', ...flags, ...names.map((name) => `--package=${name}`)]),
     run('cargo', ['build', '--locked', '--quiet', '--package=bindgen']),

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import axe from 'axe-core';
-import { lateEvents, press, step } from '../support/actions.js';
+import { lateEvents, openFile, press, saved, scenario, step } from '../support/actions.js';
 import { APP, expectText, startBrowser } from '../support/browser.js';
 import { contents, lessonNamed } from '../support/course.js';
 
@@ -135,12 +135,12 @@ test('an embedded player teaches a lesson of one’s own under a strict policy, 
 });
 
 test('a faulty lesson is named and its scenario still runs; a player without one fetches no panel', async (t) => {
-  const scenario = JSON.parse(sample('lesson-v1.json'));
-  const faulty = await embed(t, JSON.stringify({ ...scenario, lesson: { stops: [{ title: 'Only' }] } }));
+  const own = JSON.parse(sample('lesson-v1.json'));
+  const faulty = await embed(t, JSON.stringify({ ...own, lesson: { stops: [{ title: 'Only' }] } }));
   await expectText(faulty.getByRole('alert'), /lesson\.stops\[0\]\.text: This field is required/);
   await press(faulty, 'Step');
   assert.equal(await step(faulty), 1);
-  const bare = await embed(t, JSON.stringify({ ...scenario, lesson: undefined }));
+  const bare = await embed(t, JSON.stringify({ ...own, lesson: undefined }));
   await bare.locator('.caption').waitFor();
   const hasPanel = (page) =>
     page.evaluate(() => performance.getEntriesByType('resource').some(({ name }) => /panel/.test(name)));
@@ -180,3 +180,41 @@ for (const [width, locale, colorScheme] of [
     }
   });
 }
+
+test('progress merges between tabs, and a lesson of one’s own has its own', async (t) => {
+  const page = await browser.openApp(t);
+  const progress = () => page.evaluate(() => JSON.parse(localStorage['latecomer.progress']).lessons);
+  // Written behind this tab's back, as another tab would.
+  await page.evaluate((text) => localStorage.setItem('latecomer.progress', text), sample('progress-v1.json'));
+  await press(page, 'Start learning');
+  await panel(page)
+    .getByRole('button', { name: /^(Skip|Next)$/ })
+    .click();
+  await page.waitForFunction(
+    () => JSON.parse(localStorage['latecomer.progress']).lessons['why-windows'].stop === 1,
+  );
+  assert.deepEqual((await progress())['why-windows'], { stop: 1, solved: [6], done: true });
+
+  const own = JSON.parse(sample('lesson-v1.json'));
+  await openFile(page, 'own.json', JSON.stringify({ ...own, lesson: { ...own.lesson, name: 'tumbling' } }));
+  await expectText(heading(page), 'A straggler');
+  await page.waitForFunction(() => localStorage['latecomer.progress'].includes('own/tumbling'));
+  assert.equal((await progress()).tumbling.stop, 2);
+});
+
+test('an edit to a saved lesson file goes for all its stops', async (t) => {
+  const page = await browser.openApp(t);
+  await openFile(page, 'own.json', sample('lesson-v1.json'));
+  await page.waitForFunction(() => document.querySelector('latecomer-player').scenario.lesson?.place);
+  const [slim, whole] = [JSON.parse(await saved(page)), await scenario(page)];
+  assert.deepEqual(slim, JSON.parse(sample('lesson-place-v1.json')));
+  for (const [key, file] of Object.entries({ slim, whole })) {
+    const input = file.input.map((item) => ({ ...item, key }));
+    await openFile(page, 'edited.json', JSON.stringify({ ...file, input }));
+    await expectText(heading(page), 'A straggler');
+    if (key === 'whole') await expectText(page.locator('.notice'), 'now goes for the whole lesson');
+    await press(page, 'Skip');
+    await expectText(heading(page), 'Save it');
+    assert.deepEqual((await scenario(page)).input, input);
+  }
+});

@@ -1,35 +1,31 @@
-// Changing events and settings, and keeping the work.
+// Changing events and settings.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+
 import { after, test } from 'node:test';
 import {
   caption,
   centre,
+  choose,
+  field,
   lanePoint,
   lateEvents,
+  openFile,
   press,
   results,
+  saved,
+  scenario,
   seek,
-  step,
+  send,
   target,
 } from '../support/actions.js';
-import { expectText, startBrowser } from '../support/browser.js';
+import { expectText, show, startBrowser } from '../support/browser.js';
 import { scenarioOf } from '../support/results.js';
 
 const browser = await startBrowser();
 after(browser.close);
 
 const picture = scenarioOf('picture');
-const field = (page, name) => page.getByRole('textbox', { name, exact: true });
-const choose = (page, name) => page.getByRole('radio', { name, exact: true }).check();
-const openFile = (page, name, buffer) =>
-  page.locator('#file').setInputFiles({ name, mimeType: 'application/json', buffer });
-
-async function saved(page) {
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save')]);
-  return readFileSync(await download.path());
-}
 
 async function dragTo(page, from, to) {
   await page.mouse.move(from.x, from.y);
@@ -166,41 +162,6 @@ test('a saved file opens again; a bad file is refused and leaves the work alone'
   assert.deepEqual(await results(page), expected);
 });
 
-test('a reload loses nothing, however large the scenario', async (t) => {
-  const page = await browser.openApp(t, picture);
-  await seek(page, 16);
-  await field(page, 'Delay').fill('4s');
-  const before = [await step(page), await results(page)];
-  await page.reload();
-  await caption(page).waitFor();
-  assert.deepEqual([await step(page), await results(page)], before);
-  await press(page, 'Undo');
-  assert.equal(await field(page, 'Delay').inputValue(), '2 s');
-
-  const input = Array.from({ length: 20_000 }, (_, at) => ({ at, time: at }));
-  await openFile(
-    page,
-    'large.json',
-    Buffer.from(JSON.stringify({ title: 'Large', window: picture.window, input })),
-  );
-  await page.waitForFunction(() => localStorage.getItem('latecomer.work').includes('inDatabase'));
-  const last = await step(page);
-  await page.reload();
-  await expectText(page.locator('header'), 'Large');
-  assert.equal(await step(page), last);
-});
-
-test('stored work that cannot be read is set aside, not overwritten', async (t) => {
-  const page = await browser.openApp(t);
-  await page.addInitScript(() => localStorage.setItem('latecomer.work', '{"version": 99}'));
-  await page.reload();
-  await expectText(page.getByRole('alert'), 'could not be opened');
-  assert.equal(
-    await page.evaluate(() => localStorage.getItem('latecomer.unreadable-work')),
-    '{"version": 99}',
-  );
-});
-
 test('the page follows the browser’s language and theme, and remembers a switch', async (t) => {
   const page = await browser.openApp(t, picture, { locale: 'zh-CN', colorScheme: 'dark' });
   const state = () =>
@@ -239,9 +200,81 @@ test('a change that the input stands in the way of offers to change the input to
   assert.deepEqual([partitions, time, changed], [2, 'processing', [{ time: 1, partition: 0 }, {}]]);
 });
 
-test('closing a lesson brings back the work from before it', async (t) => {
-  const page = await browser.openApp(t, { ...picture, title: 'Mine' });
-  await press(page, 'Start learning');
-  await press(page, 'Close the lesson');
-  await expectText(page.locator('header .title'), 'Mine');
+test('an edit of the input changes only what it names', async (t) => {
+  const page = await browser.openApp(t);
+  await press(page, 'Examples');
+  await press(page, 'Processing time: only the clock counts');
+  await seek(page);
+  const counts = async () =>
+    (await results(page)).map(({ key, start, value }) => `${key} ${start} ${value}`).sort();
+  const before = await counts();
+  await target(page, 'event', 'Event at 1 s, user1').focus();
+  await page.keyboard.press('Delete');
+  assert.deepEqual(await counts(), before.with(before.indexOf('user1 0 2'), 'user1 0 1'));
+  await page.keyboard.press('Control+z');
+  assert.deepEqual(await counts(), before);
+  assert.equal(await page.locator('.targets :focus').count(), 1);
+
+  await show(page, {
+    window: picture.window,
+    input: ['a', 'b', 'c', 'c'].map((key, index) => ({ key, time: 1000 * index })),
+  });
+  const from = await centre(target(page, 'event', 'Event at 0 s'));
+  const to = { x: from.x, y: (await centre(target(page, 'lane', 'to b'))).y };
+  await dragTo(page, from, to);
+  await page.mouse.move(to.x, to.y + 1, { steps: 3 });
+  await page.mouse.up();
+  assert.deepEqual(
+    (await scenario(page)).input.map(({ key }) => key),
+    ['b', 'b', 'c', 'c'],
+  );
+
+  await target(page, 'lane', 'to c').dblclick();
+  await send(page, 'c, 9');
+  assert.equal((await scenario(page)).input.length, 6);
+  await page.keyboard.press('Control+z');
+  assert.equal((await scenario(page)).input.length, 5);
+});
+
+test('what is typed on the way to a value leaves no trace', async (t) => {
+  const start = { ...picture, partitions: 4, lag: [0, 0, '2s', 0] };
+  const page = await browser.openApp(t, start);
+  const type = async (name, text) => {
+    await field(page, name).selectText();
+    await page.keyboard.type(text);
+  };
+  await type('Size', '10x');
+  assert.deepEqual(await scenario(page), start);
+  await type('Delay', '7');
+  await page.keyboard.press('Escape');
+  assert.equal(await field(page, 'Delay').inputValue(), '2 s');
+  await target(page, 'event', 'Event at 13 s').dblclick();
+  await type('Event time', '12x');
+  await page.keyboard.press('Escape');
+  assert.deepEqual(await scenario(page), start);
+  assert.ok(await page.getByRole('button', { name: 'Undo' }).isDisabled());
+
+  await page.getByText('Partitions, idleness and ticks').click();
+  await type('Partitions', '12');
+  assert.deepEqual((await scenario(page)).lag, [0, 0, '2s', ...Array(9).fill(0)]);
+});
+
+test('a saved file opens in its view', async (t) => {
+  const page = await browser.openApp(t, picture);
+  await choose(page, 'Pipeline');
+  assert.equal(JSON.parse(await saved(page)).view, 'pipeline');
+});
+
+test('a notice is in sight and in the current language, and a refusal outlasts the next step', async (t) => {
+  const page = await browser.openApp(t, picture, { viewport: { width: 375, height: 600 } });
+  await press(page, 'End the input');
+  await press(page, 'Late');
+  await page.keyboard.press('ArrowLeft');
+  await field(page, 'Allowed lateness').scrollIntoViewIfNeeded();
+  await openFile(page, 'bad.json', '{"window": {"type": "session"}}');
+  await expectText(page.locator('.notice'), /bad.json was not opened.*This field is required/);
+  assert.equal((await page.locator('.notice').boundingBox()).y, 0);
+  await press(page, '中文');
+  await expectText(page.locator('.notice'), /bad.json.*必/);
+  await expectText(page.locator('#reading.error'), /已经结束/);
 });

@@ -437,3 +437,30 @@ test('errors are in Chinese too', async (t) => {
   const broken = await open(t, '<latecomer-player lang="zh" window="tumbling 0"></latecomer-player>');
   assert.match(await broken.getByRole('alert').textContent(), /必须大于 0/);
 });
+
+test('a changed attribute changes only its own setting, and leaves what the reader sent', async (t) => {
+  const tag =
+    '<latecomer-player window="tumbling 5s" delay="2s" events="1 6" start="end"></latecomer-player>';
+  const page = await browser.openHtml(
+    t,
+    `<script type="module" src="/some/where/element.js"></script>${tag}`,
+  );
+  const set = (name, value) =>
+    page.locator('latecomer-player').evaluate(
+      async (player, [name, value]) => {
+        player.setAttribute(name, value);
+        await player.ready;
+        return player.scenario;
+      },
+      [name, value],
+    );
+  await page.getByLabel('Events to send').fill('9');
+  await page.keyboard.press('Enter');
+  const { watermark, input } = await set('delay', '3s');
+  assert.deepEqual([watermark, input.length], [{ delay: '3s' }, 3]);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  const undone = await page.locator('latecomer-player').evaluate((player) => player.scenario);
+  assert.deepEqual([undone.watermark, undone.input.length], [{ delay: '3s' }, 2]);
+  await page.getByRole('button', { name: 'Redo' }).click();
+  assert.equal((await set('events', '4')).input.length, 1);
+});

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import axe from 'axe-core';
-import { press, results } from '../support/actions.js';
+import { choose, field, press, results, saved } from '../support/actions.js';
 import { expectText, startBrowser } from '../support/browser.js';
 import { scenarioOf } from '../support/results.js';
 
@@ -20,8 +20,7 @@ const open = (page, name, buffer = sample(name)) =>
 async function accept(page, title) {
   await dialog(page).getByRole('button', { name: 'Import', exact: true }).click();
   await expectText(page.locator('header .title'), title);
-  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save')]);
-  return JSON.parse(readFileSync(await download.path(), 'utf8'));
+  return JSON.parse(await saved(page));
 }
 
 async function drop(page, name, text, copies = 1) {
@@ -120,4 +119,29 @@ test('a large import shows progress, and is cancelled or replaced', async (t) =>
   await open(page, 'netcat.txt');
   await expectText(dialog(page).getByRole('status'), /^\s*Events: 6\s*$/);
   assert.equal((await accept(page, 'netcat.txt')).input.length, 6);
+});
+
+test('a second sample keeps the settings and the view, and its encoding can be chosen', async (t) => {
+  const page = await browser.openApp(t, picture);
+  await open(page, 'netcat.txt');
+  assert.equal((await accept(page, 'netcat.txt')).allowedLateness, undefined);
+  await field(page, 'Size').fill('7s');
+  await choose(page, 'Pipeline');
+  await open(page, 'western-accents.csv');
+  await select(page, 'Encoding').selectOption('UTF-8');
+  await expectText(dialog(page), /bytes that are not text/);
+  await select(page, 'Encoding').selectOption('WINDOWS-1252');
+  await expectText(dialog(page).getByRole('cell'), 'Größe');
+  const { window, view, input } = await accept(page, 'western-accents.csv');
+  assert.deepEqual([window.size, view, input.length], ['7s', 'pipeline', 2]);
+});
+
+test('a pasted link opens as a link', async (t) => {
+  const page = await browser.openApp(t, picture);
+  await paste(
+    page,
+    `https://example.org/latecomer/${readFileSync(new URL('../samples/link-1.txt', import.meta.url))}`,
+  );
+  await expectText(page.locator('header .title'), 'A sample');
+  assert.equal(await dialog(page).count(), 0);
 });

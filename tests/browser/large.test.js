@@ -35,7 +35,7 @@ test('a large file shows progress, can be cancelled, and is still there after a 
   assert.equal(await steps(page), before);
 
   await page.locator('#file').setInputFiles(file);
-  await page.waitForFunction(() => localStorage.getItem('latecomer.work')?.includes('inDatabase'));
+  await page.waitForFunction(() => Object.values(localStorage).join().includes('"base"'));
   const loaded = await steps(page);
   assert.ok(loaded > 60_000);
   await page.reload();
@@ -74,4 +74,16 @@ test('sending into a large run goes in slices too', async (t) => {
   await page.keyboard.press('Enter');
   await expectText(page.locator('.output tr'), 'newcomer');
   assert.ok(await page.evaluate(() => globalThis.sawProgress));
+});
+
+test('the search for a fix shows its progress and can be cancelled', async (t) => {
+  const input = Array.from({ length: 600 }, (_, at) => ({ at, time: at, key: `k${at % 100}` }));
+  const page = await browser.openApp(t, { window: { type: 'sliding', size: '1h', slide: '1s' }, input });
+  await page.evaluate(async () => {
+    document.querySelector('.why .question').click();
+    await new Promise((resolve) => setTimeout(resolve));
+    document.querySelector('.why progress + button').click();
+  });
+  await page.getByRole('button', { name: 'Find what would help' }).click();
+  await expectText(page.locator('.why .fix'), 'Send an event at');
 });

@@ -13,7 +13,10 @@ const button = (page, name) => page.getByRole('button', { name, exact: true });
 const player = (page) => page.locator('latecomer-player');
 const clock = async (page) => Number.parseFloat((await page.locator('.clock').textContent()).slice(6));
 const counters = async (page) => (await page.locator('.counters dd').allTextContents()).map(Number);
-const stored = (page) => page.evaluate(() => localStorage.getItem('latecomer.work'));
+const stored = (page) =>
+  page.evaluate(() =>
+    JSON.stringify(Object.entries(localStorage).filter(([key]) => key.includes('document'))),
+  );
 const reaches = (page, seconds) =>
   page.waitForFunction(
     (least) =>
@@ -83,7 +86,7 @@ test('the viewer can send, turn knobs and change settings while it runs', async 
 test('the reader’s work, its history and its stored copy outlast demos', async (t) => {
   const page = await browser.openApp(t, own);
   await page.getByRole('textbox', { name: 'Size', exact: true }).fill('7s');
-  await page.waitForFunction(() => localStorage.getItem('latecomer.work')?.includes('"7s"'));
+  assert.match(await stored(page), /7s/);
   const [before, place] = [await stored(page), await step(page)];
   await startDemo(page, 'One device’s clock is a day ahead', '100');
   await reaches(page, 30);
@@ -144,4 +147,18 @@ test('on a phone, in Chinese and dark, a demo fits and axe finds nothing', async
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     await button(page, name).tap();
   }
+});
+
+test('after a remedy the caption no longer tells of the run before it', async (t) => {
+  const page = await browser.openApp(t, own);
+  await startDemo(page, 'A phone comes back online', '10');
+  // From within the page, so that the caption cannot have moved on by itself.
+  const after = await player(page).evaluate(async ({ shadowRoot }) => {
+    const caption = () => shadowRoot.querySelector('.caption').textContent;
+    while (!caption().includes('Too late')) await new Promise(requestAnimationFrame);
+    document.querySelector('.live .ways input').click();
+    await new Promise(requestAnimationFrame);
+    return caption();
+  });
+  assert.doesNotMatch(after, /Too late/);
 });

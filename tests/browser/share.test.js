@@ -197,6 +197,10 @@ test('a GIF has every step, shows its progress and can be cancelled', async (t) 
     [...gif],
   );
   assert.equal(frames, 1 + 2 * 12);
+  const before = await step(page);
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press('Home');
+  assert.equal(await step(page), before);
 });
 
 test('a link, a file and storage from the first release open whole', async (t) => {

@@ -12,7 +12,7 @@ public class RunJobs extends StreamExecutionEnvironment {
     public static void main(String[] packages) throws Exception {
         for (String name : packages) {
             var main = Class.forName(name + ".LatecomerJob").getMethod("main", String[].class);
-            main.setAccessible(true);
+            // Not made accessible: `flink run` too needs the class to be public.
             main.invoke(null, (Object) new String[0]);
             System.out.println("done");
             // The first job starts its own cluster, as it does for a user. That takes seconds, so the rest share one.

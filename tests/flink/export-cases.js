@@ -104,6 +104,11 @@ export function pacedCases() {
       watermark: { idleTimeout: '4s' },
       input: events([0, 1, 0], [0, 2, 1], [2, 7, 0], [2, 3, 0], [5, 8, 0], [8, 4, 1]),
     },
+    'partitions 20 s apart': {
+      window,
+      partitions: 2,
+      input: events([0, 21, 0], [1, 1, 1], [2, 27, 0], [3, 7, 1], [4, 2, 1], [5, 8, 1]),
+    },
     'clock-lag': {
       window,
       watermark: { type: 'clock-lag', delay: '1s' },

@@ -15,7 +15,11 @@ import { awkwardCases, generatedCases, lessonCases, pacedCases, ruleCases } from
 const text = { type: 'string' };
 const { values } = parseArgs({ options: { count: text, seed: text, lessons: text } });
 const seed = Number(values.seed ?? randomInt(2 ** 31));
-const { engine, finishNow, Loading } = await importModules('runtime/loading.ts', 'runtime/scheduler.ts');
+const { engine, finishNow, jobSource, Loading } = await importModules(
+  'runtime/loading.ts',
+  'runtime/scheduler.ts',
+  'studio/flink.ts',
+);
 
 /** One partition, per-event watermarks and an end, so that only the order of the input matters. */
 function repeatable({ partitions, lag, compare, watermark, input = [], ...settings }) {
@@ -38,7 +42,7 @@ function around(snippet, job) {
   const [statements, aggregate] = snippet.split(/(?=^static class)/m);
   return `${job.match(/^import .*/gm).join('\n')}
     class Snippet {
-      void build(StreamExecutionEnvironment env, DataStream<Event> source) { ${statements} }
+      void build(StreamExecutionEnvironment env, Source<Event, ?, ?> source) { ${statements} }
       static class Event { long time; String key; double value; boolean marker; }
       ${aggregate}
     }`;
@@ -52,7 +56,8 @@ rmSync(folder, { recursive: true, force: true });
 
 function add({ group, name, scenario }, shouldRun) {
   const trace = finishNow(new Loading(engine, JSON.stringify(scenario)));
-  const [id, job, { java, caveats }] = [`job${files.length}`, trace.flinkJob(), trace.flinkSnippet()];
+  const job = Array.from(jobSource(engine, trace), ([text]) => text).join('');
+  const [id, { java, caveats }] = [`job${files.length}`, trace.flinkSnippet()];
   mkdirSync(join(folder, id), { recursive: true });
   for (const [file, source] of [
     ['LatecomerJob.java', job],

@@ -22,7 +22,10 @@ function attempt(action) {
 }
 
 function run(engine, text) {
-  const reader = new engine.Reader(Buffer.from(text), []);
+  const source = new engine.Text(text.length);
+  source.push(text);
+  source.split(1e9);
+  const reader = source.read([]);
   reader.advance(1e9);
   const simulation = reader.start();
   simulation.advance(1e9);
@@ -65,6 +68,7 @@ function answers(engine, scenario) {
   const last = trace.steps();
   const step = last >> 1;
   const ghost = { step, key: 'new', time: -1500, partition: 0 };
+  const previews = new engine.Search(1e9).previews(trace, ghost);
   const moved = {
     range: [-5e3, 2e4],
     transition: { from: [0, 1e4], progress: 0.5 },
@@ -75,13 +79,15 @@ function answers(engine, scenario) {
     [trace.settings(), trace.summary(), trace.results(0, last), trace.marks(50), trace.rows(last, 20)],
     Array.from({ length: last + 1 }, (_, at) => [trace.caption(at), trace.stepAt(trace.moment(at))]),
     ['in-order', 'out-of-order', 'late', 'too-late'].map((wanted) =>
-      attempt(() => trace.suggest(step, wanted, 'a', 0)),
+      attempt(() => new engine.Search(1e9).suggest(trace, step, wanted, 'a', 0)),
     ),
     [trace.questions(step), trace.listing(step), trace.explain({ kind: 'watermark', id: 0, panel: 0 }, step)],
     ['clocks', 'pipeline', 'compare'].map((view) => draw(engine, trace, { step, view })),
-    [{ step: last }, { step, ghost, selected: { kind: 'item', id: 0, panel: 0 } }, { step, ...moved }].map(
-      (request) => draw(engine, trace, request),
-    ),
+    [
+      { step: last },
+      { step, ghost, previews, selected: { kind: 'item', id: 0, panel: 0 } },
+      { step, ...moved },
+    ].map((request) => draw(engine, trace, request)),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -64,7 +64,7 @@ test('each caveat has Chinese words', () => {
 test('-o writes the file, and a failure names its cause and leaves the file alone', (t) => {
   const folder = mkdtempSync(join(tmpdir(), 'latecomer-'));
   t.after(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, 'My job.java');
+  const file = join(folder, 'LatecomerJob.java');
   assert.equal(exported({ window }, '-o', file).status, 0);
   for (const [{ status, stderr }, pattern] of [
     [exported({ window: { ...window, size: 0 } }, '-o', file), /window\.size/],
@@ -76,4 +76,29 @@ test('-o writes the file, and a failure names its cause and leaves the file alon
     assert.match(stderr, pattern);
   }
   assert.equal(readFileSync(file, 'utf8'), exported({ window }).stdout);
+  exported({ window }, '-o', join(folder, 'Orders.java'));
+  assert.deepEqual(readFileSync(join(folder, 'Orders.java'), 'utf8').match(/^(public )?class \w+/gm), [
+    'class LatecomerJob',
+    'public class Orders',
+  ]);
+  assert.match(exported({ window }, '-o', join(folder, 'My job.java')).stderr, /not public/);
+});
+
+test('a job gives its strategy to the source, is public, and says how long it takes', () => {
+  const input = Array.from({ length: 5038 }, () => ({ time: 1 }));
+  const java = exported({ window, input }).stdout;
+  assert.match(java, /^public class LatecomerJob/m);
+  assert.match(java, /\.fromSource\(source, watermarks,/);
+  assert.doesNotMatch(java, /assignTimestampsAndWatermarks/);
+  assert.match(java.replaceAll(/\n\/\/ +/g, ' '), /takes about 1 h 23 min 58 s\. With the argument --fast/);
+});
+
+test('a failure to write to standard output is reported', { skip: !existsSync('/dev/full') }, () => {
+  const stdio = ['pipe', openSync('/dev/full', 'w'), 'pipe'];
+  const { status, stderr } = spawnSync(process.execPath, [join(root, 'dist', 'cli.js'), 'export', '-'], {
+    input: JSON.stringify({ window }),
+    stdio,
+  });
+  assert.equal(status, 1);
+  assert.match(String(stderr), /cannot write to standard output.*ENOSPC/);
 });

@@ -43,40 +43,49 @@ test('every sample has its expectation', () => {
   );
 });
 
-for (const [name, { flags, error, ...columns }] of Object.entries(expected)) {
+for (const [name, { flags, error, mayAsk, ...columns }] of Object.entries(expected)) {
   test(`sample ${name}`, async () => {
     const result = await run([path(`../imports/${name}`), ...flags]);
-    if (error) return assertRefused(result, error);
-    const { input, window } = JSON.parse(result.stdout);
-    const fields = Object.keys(Object.assign({}, ...input));
-    assert.deepEqual(
-      Object.fromEntries(fields.map((field) => [field, input.map((item) => item[field])])),
-      columns,
-    );
-    assert.deepEqual(window, { type: 'tumbling', size: '5s' });
-    assert.equal((await simulate(result.stdout)).summary().events, 6);
+    if (error || (mayAsk && result.status !== 0)) return assertRefused(result, error ?? 'Pass --');
+    const { input } = JSON.parse(result.stdout);
+    for (const [field, values] of Object.entries(columns))
+      assert.deepEqual(
+        input.map((item) => item[field] ?? ''),
+        values,
+        field,
+      );
+    assert.equal((await simulate(result.stdout)).summary().events, columns.time.length);
   });
 }
 
-test('encodings are recognised with or without a mark', async () => {
+test('a sample becomes a scenario with only its own columns, and a window that suits it', async () => {
+  const { input, window } = JSON.parse((await run([path('../imports/netcat.txt')])).stdout);
+  assert.deepEqual(
+    [input[0], window],
+    [
+      { time: 1700000001000, key: 'pump_1', value: 35.5 },
+      { type: 'tumbling', size: '5s' },
+    ],
+  );
+});
+
+test('an encoding is recognised, or named with --encoding', async () => {
   const csv = (key) => `${key},1700000001\r\n`;
   const utf16 = (text) => Buffer.from(text, 'utf16le');
   const files = [
     ['泵站', Buffer.from(`\ufeff${csv('泵站')}`)],
-    ...['', '\ufeff'].flatMap((mark) => [
-      ['泵站', utf16(mark + csv('泵站'))],
-      ['泵站', utf16(mark + csv('泵站')).swap16()],
-    ]),
-    ['泵站', Buffer.from(csv('\xb1\xc3\xd5\xbe'), 'latin1')],
+    ['泵站', utf16(`\ufeff${csv('泵站')}`)],
+    ['泵站', utf16(`\ufeff${csv('泵站')}`).swap16()],
+    ['泵站', utf16(csv('泵站')), '--encoding', 'utf-16le'],
+    ['一号泵站', Buffer.from(csv('\xd2\xbb\xba\xc5\xb1\xc3\xd5\xbe'), 'latin1')],
     ['Zürich', Buffer.from(csv('Zürich'), 'latin1')],
   ];
-  for (const [key, bytes] of files) assert.deepEqual(await events(bytes), [{ time: 1700000001000, key }]);
-  const damaged = Buffer.concat([
-    Buffer.from(csv('一号泵站').repeat(2)),
-    Buffer.from(csv('a\xff'), 'latin1'),
-  ]);
-  assertRefused(await run(['-'], damaged), 'line 3');
-  assertRefused(await run(['-'], 'PK\x03\x04'), 'not a text file');
+  for (const [key, bytes, ...flags] of files)
+    assert.deepEqual(await events(bytes, ...flags), [{ time: 1700000001000, key }]);
+  const lateAccent = Buffer.from(csv('a').repeat(30_000) + csv('é'), 'latin1');
+  for (const bytes of [lateAccent, utf16(csv('a')), 'PK\x03\x04\x14\0'])
+    assertRefused(await run(['-'], bytes), '--encoding');
+  assertRefused(await run(['-', '--encoding', 'klingon'], csv('a')), '“klingon” is not an encoding');
 });
 
 test('each flag settles its question', async () => {

@@ -100,6 +100,14 @@ test('the server listens on loopback and serves the site alone', async (t) => {
     (await once(get({ host: '127.0.0.1', port, path }), 'response'))[0].resume().statusCode;
   const paths = ['/', '/studio.wasm?v=1', '/../cli.js', '/%2e%2e/cli.js', '/..%5ccli.js', '/%'];
   assert.deepEqual(await Promise.all(paths.map(status)), [200, 200, 404, 404, 404, 404]);
+  const allowed = async (origin) =>
+    (
+      await once(get({ host: '127.0.0.1', port, path: '/element.js', headers: { origin } }), 'response')
+    )[0].resume().headers['access-control-allow-origin'];
+  for (const origin of ['http://localhost:8000', 'http://127.0.0.1:1313', 'http://[::1]:3000'])
+    assert.equal(await allowed(origin), origin);
+  for (const origin of ['https://example.org', 'http://localhost.example.org', 'null'])
+    assert.equal(await allowed(origin), undefined);
   assert.match(latecomer(['--port', port]).stderr, /is in use/);
 });
 

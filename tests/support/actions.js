@@ -1,5 +1,7 @@
 // What tests do with a player, in a reader's terms.
 
+import { readFileSync } from 'node:fs';
+
 const player = (page) => page.locator('latecomer-player').first();
 
 export const caption = (page) => page.locator('.player .caption').first();
@@ -9,6 +11,23 @@ export const seek = (page, to) =>
   player(page).evaluate((element, to) => element.seek(to ?? element.steps), to);
 export const results = (page) => player(page).evaluate((element) => element.results());
 export const lateEvents = async (page) => (await results(page)).flatMap((result) => result.event ?? []);
+
+export const scenario = (page) => player(page).evaluate((element) => element.scenario);
+export const field = (page, name) => page.getByRole('textbox', { name, exact: true });
+export const choose = (page, name) => page.getByRole('radio', { name, exact: true }).check();
+export const openFile = (page, name, content) =>
+  page.locator('#file').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(content) });
+
+export async function send(page, line) {
+  await page.getByLabel('Events to send').fill(line);
+  await page.keyboard.press('Enter');
+}
+
+/** The file that Save gives. */
+export async function saved(page) {
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Save')]);
+  return readFileSync(await download.path());
+}
 
 /** A thing in the picture, by its kind and a part of its name. */
 export function target(page, kind, name) {

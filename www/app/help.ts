@@ -2,7 +2,7 @@
 
 import { html, type TemplateResult } from 'lit-html';
 import type { Words } from '../runtime/messages.js';
-import { dialog } from './dialog.js';
+import { dialog } from './parts/dialog.js';
 
 const KEYS: [keys: string[], code: string][] = [
   [['Space', 'K'], 'play'],

@@ -10,7 +10,7 @@ import { icon } from '../player/icons.js';
 import type { Scenario } from '../runtime/format.js';
 import type { Words } from '../runtime/messages.js';
 import type { Workspace } from './documents/workspace.js';
-import type { Notices } from './notices.js';
+import type { Notices } from './parts/notices.js';
 import './lessons.css';
 import { type LessonProgress, loadProgress, PROGRESS, saveProgress } from './storage/progress.js';
 

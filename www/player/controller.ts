@@ -31,7 +31,7 @@ export class Controller implements Context {
   readonly session: Session;
   readonly sender: Sender;
   readonly stage: Stage;
-  private readonly sendBar = new SendBar(this);
+  private readonly sendBar: SendBar;
   private readonly keySearch: KeySearch;
   private readonly features: Feature[];
   private drawn: View = 'timeline';
@@ -46,6 +46,7 @@ export class Controller implements Context {
     this.session = new Session(engine);
     this.sender = new Sender(this.session);
     this.stage = new Stage(this);
+    this.sendBar = new SendBar(this);
     this.keySearch = new KeySearch(this, this.stage.picture);
     this.features = features.map((Registered) => new Registered(this));
     this.session.subscribe((change) => this.changed(change));

@@ -4,8 +4,8 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import { icon, iconButton } from '../../player/icons.js';
 import type { Words } from '../../runtime/messages.js';
-import { dialog } from '../dialog.js';
-import { COPY, PENCIL, TRASH } from '../icons.js';
+import { dialog } from '../parts/dialog.js';
+import { COPY, PENCIL, TRASH } from '../parts/icons.js';
 import {
   countItems,
   type DocumentRecord,

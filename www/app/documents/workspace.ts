@@ -4,8 +4,8 @@ import type { Scenario } from '../../runtime/format.js';
 import type { Words } from '../../runtime/messages.js';
 import type { Lineage, Snapshot } from '../../session/history.js';
 import { BLANK, type Session } from '../../session/session.js';
-import { story } from '../examples.js';
-import type { Notices } from '../notices.js';
+
+import type { Notices } from '../parts/notices.js';
 import { StoredDocument } from '../storage/document.js';
 import { migrateWork, UNREADABLE_WORK } from '../storage/migration.js';
 import { type Details, listRecords, PREFIX, readRecord, sweep } from '../storage/records.js';
@@ -44,6 +44,8 @@ export class Workspace {
   constructor(
     private readonly session: Session,
     private readonly host: Host,
+    /** What plays for a reader who has no work yet. */
+    private readonly greeting: Scenario,
   ) {}
 
   get document(): StoredDocument | undefined {
@@ -122,7 +124,7 @@ export class Workspace {
   }
 
   private async greet(): Promise<void> {
-    if (await this.visit(story)) this.session.playback.play();
+    if (await this.visit(this.greeting)) this.session.playback.play();
   }
 
   private async openDocument(id: string, place: Details | undefined): Promise<void> {

@@ -7,7 +7,7 @@ import { guard } from 'lit-html/directives/guard.js';
 import type { Snippet } from '../../runtime/generated.js';
 import type { Words } from '../../runtime/messages.js';
 import { jobSource } from '../../studio/flink.js';
-import type { Notices } from '../notices.js';
+import type { Notices } from '../parts/notices.js';
 import { downloadPieces } from '../storage/files.js';
 
 const FILE = 'LatecomerJob.java';

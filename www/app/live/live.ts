@@ -8,7 +8,7 @@ import type { Words } from '../../runtime/messages.js';
 import type { Change, Saved } from '../../session/session.js';
 import type { StudioSession } from '../../studio/build.js';
 import { WORDS } from '../../studio/words.js';
-import type { Notices } from '../notices.js';
+import type { Notices } from '../parts/notices.js';
 import { ClockPacer } from './pacer.js';
 import { RollingScenario } from './rolling.js';
 import type { Story } from './stories.js';

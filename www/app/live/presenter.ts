@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { controllerOf, type PlayerElement } from '../../player/element.js';
-import { isDialogOpen } from '../dialog.js';
+import { isDialogOpen } from '../parts/dialog.js';
 import type { Host } from './live.js';
 
 /** The narrowest that the player is laid out at; a wider screen enlarges it instead. */

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { Form } from '../../player/form.js';
 import { type Linked, writeLink } from '../../session/link.js';
 import { linked } from '../../session/linking.js';
-import { dialog } from '../dialog.js';
+import { dialog } from '../parts/dialog.js';
 import { download, fileName } from '../storage/files.js';
 import { Copier, type Page, titleOf, tooBig } from './parts.js';
 import { type Attributes, iframeSnippet, readableAttributes, standalonePage, tagSnippet } from './tag.js';

@@ -5,7 +5,7 @@ import type { Words } from '../../runtime/messages.js';
 import { goToLinked, readLinked } from '../../session/linking.js';
 import type { Session } from '../../session/session.js';
 import type { Workspace } from '../documents/workspace.js';
-import type { Notices } from '../notices.js';
+import type { Notices } from '../parts/notices.js';
 import type { Shown } from '../storage/tab.js';
 
 const LINK = /^#(s|lesson)=(.*)/;

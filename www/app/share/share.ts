@@ -3,7 +3,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { writeLink } from '../../session/link.js';
 import { linked } from '../../session/linking.js';
-import { dialog } from '../dialog.js';
+import { dialog } from '../parts/dialog.js';
 import { download, fileName } from '../storage/files.js';
 import { Copier, type Page, titleOf, tooBig } from './parts.js';
 import { gif, gifSteps, MAX_GIF_STEPS, png, svg } from './pictures.js';

@@ -4,7 +4,7 @@ import { withSlimPlace } from '../../player/features/lesson/format.js';
 import type { Scenario } from '../../runtime/format.js';
 import { PART_ITEMS } from '../../runtime/scenario-text.js';
 import type { Session } from '../../session/session.js';
-import type { Notices } from '../notices.js';
+import type { Notices } from '../parts/notices.js';
 
 /** A text piece by piece, each with the share that is done. */
 export type Pieces = Iterable<[text: string, progress: number]>;

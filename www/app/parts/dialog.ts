@@ -1,8 +1,8 @@
 // The frame of the page's dialogs.
 
 import { html, type TemplateResult } from 'lit-html';
-import { iconButton } from '../player/icons.js';
-import type { Words } from '../runtime/messages.js';
+import { iconButton } from '../../player/icons.js';
+import type { Words } from '../../runtime/messages.js';
 
 export function dialog(
   id: string,

@@ -1,9 +1,9 @@
 // What the page has to tell the reader, and the progress of files that are being written.
 
 import { html, type TemplateResult } from 'lit-html';
-import { iconButton } from '../player/icons.js';
-import type { Words } from '../runtime/messages.js';
-import { type Pause, pauseEachTurn } from '../runtime/scheduler.js';
+import { iconButton } from '../../player/icons.js';
+import type { Words } from '../../runtime/messages.js';
+import { type Pause, pauseEachTurn } from '../../runtime/scheduler.js';
 
 /** An error among the arguments is worded with the notice, in whatever language the page has by then. */
 type Args = Record<string, unknown>;
