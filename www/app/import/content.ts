@@ -104,7 +104,7 @@ function preview(dialog: DialogState): TemplateResult {
       ${report?.badRows ? badRows(dialog, report) : nothing}
       ${report?.events ? rows(words, report) : nothing}
       ${report?.events ? html`<ul class="note">${report.notes.map((note) => html`<li>${words.message(note)}</li>`)}</ul>` : nothing}
-      ${report?.events && dialog.keepable ? keep(dialog, dialog.keepable) : nothing}
+      
     </div>
     <div class="footer">
       <span class="status" role="status">${status}</span>
@@ -176,6 +176,7 @@ function controls(dialog: DialogState, report: ImportReport): TemplateResult {
       dialog.encoding,
       [...new Set([...ENCODINGS, dialog.encoding ?? 'UTF-8'])].map((name) => [name, name]),
     )}
+    ${dialog.keepable ? keep(dialog, dialog.keepable) : nothing}
   </div>`;
 }
 
