@@ -98,10 +98,14 @@ impl Assigner {
 
     /// A window of another type, on the same scale as this one.
     pub(crate) fn converted(self, type_name: &str) -> Option<Self> {
-        let size = if let Layout::Aligned(grid) = self.layout() { grid.size } else { 5 * self.pace() };
+        let (size, offset) = match self {
+            Self::Tumbling { size, offset } | Self::Sliding { size, offset, .. } => (size, offset),
+            _ => (5 * self.pace(), 0),
+        };
+        let slide = (size + 1) / 2;
         Some(match type_name {
-            "tumbling" => Self::Tumbling { size, offset: 0 },
-            "sliding" => Self::Sliding { size, slide: (size + 1) / 2, offset: 0 },
+            "tumbling" => Self::Tumbling { size, offset: offset % size },
+            "sliding" => Self::Sliding { size, slide, offset: offset % slide },
             "session" => Self::Session { gap: 2 * self.pace() },
             "count" => Self::Count { size: 3, slide: None },
             _ => return None,

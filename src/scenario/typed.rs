@@ -159,12 +159,13 @@ impl<'a> Line<'a> {
         let has_commas = text.trim().contains(COMMAS);
         let mut line = Self { text, notation, has_commas, words: Vec::new(), partition: None, marker: false };
         // Chinese needs no space after a word.
-        let verb = ["水位线", "等待"].into_iter().find(|verb| {
-            let time = text.trim_start().strip_prefix(verb).and_then(|rest| rest.split_whitespace().next());
+        let after = |verb| Some(text.trim_start().strip_prefix(verb)?.trim_start_matches([':', '：']));
+        let verb = ["水位线", "等待"].into_iter().find(|&verb| {
+            let time = after(verb).and_then(|rest| rest.split_whitespace().next());
             !has_commas && time.is_some_and(|time| parse_time(time, notation).is_ok())
         });
         line.words.extend(verb.map(String::from));
-        let text = verb.map_or(text, |verb| &text.trim_start()[verb.len()..]);
+        let text = verb.and_then(after).unwrap_or(text);
         let separates = |c: char| if has_commas { COMMAS.contains(&c) } else { c.is_whitespace() };
         for word in text.split(separates).map(str::trim).filter(|word| !word.is_empty()) {
             let option = plain(word).to_ascii_lowercase();

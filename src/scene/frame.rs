@@ -44,8 +44,8 @@ pub struct Request {
     pub ghost: Option<Probe>,
     /// What would become of it in each panel, once that is known.
     #[serde(default)]
-#[cfg_attr(test, ts(as = "Option<Vec<Option<Preview>>>", optional))]
-pub previews: Vec<Option<Preview>>,
+    #[cfg_attr(test, ts(as = "Option<Vec<Option<Preview>>>", optional))]
+    pub previews: Vec<Option<Preview>>,
     pub selected: Option<Target>,
 }
 

@@ -98,6 +98,9 @@ fn a_setting_takes_those_that_depend_on_it_along() {
         set("window.type", "sliding").unwrap()["window"],
         json!({"type": "sliding", "size": "5s", "slide": "2.5s"})
     );
+    let daily = json!({"window": {"type": "tumbling", "size": "1d", "offset": "-8h"}});
+    let sliding = patched(&daily, &[Edit::set("window.type", "sliding".to_owned())]).unwrap();
+    assert_eq!(sliding["window"]["offset"], "-8h");
     assert_eq!(set("partitions", "3").unwrap()["lag"], json!(["1s", 5, 0]));
     assert_eq!(set("lag[1]", "2 分钟").unwrap()["lag"], json!(["1s", "2min"]));
     assert_eq!(set("window.size", "10x").unwrap_err().path(), "window.size");

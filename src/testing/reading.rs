@@ -181,6 +181,7 @@ fn the_send_line_reads_what_people_type() {
         ("007, 1677204000000", vec![event(Some("007"), 1_677_204_000_000)]),
         ("水位线5s", vec![Command::Watermark { time: 5000, partition: None }]),
         ("等待10分钟", vec![Command::Wait { duration: 600_000 }]),
+        ("水位线：5秒", vec![Command::Watermark { time: 5000, partition: None }]),
         ("水位线甲 5s", vec![event(Some("水位线甲"), 5000)]),
         ("end, 5", vec![event(Some("end"), 5000)]),
         ("1 3.5 -2", vec![event(None, 1000), event(None, 3500), event(None, -2000)]),

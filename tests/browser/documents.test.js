@@ -89,6 +89,46 @@ test('only an edit writes, and two tabs on one document follow each other', asyn
   assert.equal((await names(b)).length, 1);
 });
 
+test('Undo does not take back another tab’s edits, and a delete there is told', async (t) => {
+  const a = await browser.openApp(t, mine);
+  const b = await secondTab(a);
+  const count = (await items(a)) + 1;
+  await send(a, 'new, 20');
+  await b.waitForFunction(
+    (n) => document.querySelector('latecomer-player').scenario.input.length === n,
+    count,
+  );
+  assert.ok(await b.getByRole('button', { name: 'Undo' }).isDisabled());
+  await press(a, 'My scenarios');
+  await press(a, 'Delete “Mine”');
+  await expectText(b.locator('.notice'), /Another tab has deleted “Mine”/);
+});
+
+test('Undo and Redo lead through a reopened document, and back to a deleted one', async (t) => {
+  const page = await browser.openApp(t, mine);
+  const count = await items(page);
+  await openExample(page);
+  await press(page, 'My scenarios');
+  await page.locator('#documents .open').click();
+  await title(page, 'Mine');
+  await send(page, 'new, 20');
+  for (const name of ['Undo', 'Undo', 'Undo', 'Redo', 'Redo', 'Redo']) await press(page, name);
+  assert.equal(await items(page), count + 1);
+  await press(page, 'My scenarios');
+  await press(page, 'Delete “Mine”');
+  await page.keyboard.press('Escape');
+  await title(page, /Late data/);
+  await press(page, 'Undo');
+  assert.deepEqual(await names(page), ['Mine']);
+});
+
+test('typing that is cancelled makes no document', async (t) => {
+  const page = await browser.openApp(t);
+  await field(page, 'Size').fill('7');
+  await page.keyboard.press('Escape');
+  assert.deepEqual(await stored(page), {});
+});
+
 test('an edit that crosses another tab’s goes into a copy', async (t) => {
   const page = await browser.openApp(t, mine);
   await page.evaluate(() => {

@@ -226,11 +226,17 @@ export class Session {
     return this.runEdit(this.job(scenario), (trace) => this.replace(scenario, trace));
   }
 
-  /** The same for a change that was made elsewhere. `accept` is called just before it shows. */
+  /**
+   * The same for a change that was made elsewhere. `accept` is called just before it shows.
+   * Undo would take that change back too, so this scenario's history goes.
+   */
   async follow(scenario: Scenario, accept: () => void): Promise<boolean> {
     return this.runThen(this.job(scenario), (trace) => {
       accept();
-      this.replace(scenario, trace, 'follow');
+      const others = (all: readonly Snapshot[]) => all.filter(({ lineage }) => lineage !== this.lineage);
+      this.history = { past: others(this.history.past), future: others(this.history.future) };
+      this.endGroup();
+      this.commit(scenario, trace, stepOf(trace, this.snapshot().moment));
     });
   }
 

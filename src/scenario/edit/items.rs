@@ -77,6 +77,14 @@ impl ItemEditor {
             input.read_field(&mut item, name, &Field::ROOT.child(name, &raw), &notations.clock.zone)
         });
         input.items[id] = item;
+        // Left to the reader of the whole input, the fault would be laid at the next item.
+        let read = read.and_then(|()| match input.items.get(ItemId::new(id.index() + 1)) {
+            Some(next) if next.at < item.at => Err(Error::new(
+                "",
+                Message::new("error.at-overtakes").with("next", notations.clock.full(next.at)),
+            )),
+            _ => Ok(()),
+        });
         read.map_err(|error| error.at(format!("input[{id}].{name}")))
     }
 

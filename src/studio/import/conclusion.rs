@@ -38,11 +38,14 @@ impl Pass {
         let label = |column: usize| excerpt(&sample.columns[column].label, 60);
         let mut notes = Vec::new();
         let arrival = self.arrival.iter().filter(|arrival| Some(arrival.column) != self.report.roles.time);
-        for Times { column, day_column, unit, .. } in self.time.iter().chain(arrival) {
+        for Times { column, parts, unit, .. } in self.time.iter().chain(arrival) {
             let about = |code| Message::new(code).with("column", label(*column));
             notes
                 .extend(unit.map(|unit| about("import.note.unit").phrase("unit", Message::new(unit.code()))));
-            notes.extend(day_column.map(|day| about("import.note.joined").with("day", label(day))));
+            let others = Vec::from_iter(parts.columns().filter(|other| other != column).map(label));
+            notes.extend(
+                (!others.is_empty()).then(|| about("import.note.joined").with("others", others.join(", "))),
+            );
         }
         let order = self.report.date_order.map(|order| Message::new(order.code()));
         notes.extend(order.map(|order| Message::new("import.note.order").phrase("order", order)));
@@ -62,6 +65,12 @@ impl Pass {
     fn number_partitions(&mut self, sample: &Sample) -> Option<Message> {
         if self.report.roles.partition.is_none() {
             let is_dump = sample.kafka.is_some()
+                || sample
+                    .text
+                    .trim_end()
+                    .lines()
+                    .next_back()
+                    .is_some_and(|last| last.contains("Processed a total of"))
                 || sample.record.names.first().is_some_and(|name| name == "key")
                     && sample.record.names.iter().any(|name| name.starts_with("payload."));
             return is_dump.then(|| Message::new("import.note.no-partition"));

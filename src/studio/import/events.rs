@@ -135,7 +135,7 @@ impl Events {
             }
         });
         let (mut fields, partitions) = (Fields::parse(given), self.partitions());
-        
+
         if fields.get("window").is_none() {
             fields.set("window", Some(format!(r#"{{"type":"tumbling","size":"{size}"}}"#)));
         }

@@ -8,6 +8,7 @@ mod conclusion;
 mod events;
 mod names;
 mod partitions;
+mod parts;
 mod pass;
 pub(crate) mod report;
 mod roles;

@@ -24,10 +24,10 @@ impl Name {
     }
 
     /// Whether the whole name, less any unit, is one of a list.
-    fn is(&self, list: &str) -> bool {
+    pub fn is(&self, list: &str) -> bool {
         let telling = self.words.iter().filter(|word| Unit::named(word).is_none() && *word != "utc");
         let whole: String = telling.map(String::as_str).collect();
-        list.split(' ').any(|name| name == whole)
+        list.split(' ').any(|name| name == whole || self.words == [name])
     }
 
     /// Whether it has a word of a list. Chinese has no spaces, so there a part of a word counts.
@@ -110,6 +110,22 @@ impl Name {
 /// A name without case, spaces and punctuation, for matching what a user types.
 pub fn loose(name: &str) -> String {
     fold(name).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// The part of a message that a path leads into, past Kafka's own wrapping.
+fn section(label: &str) -> &str {
+    let path = label.trim_start_matches("payload.").trim_start_matches("value.");
+    path.split_once('.').map_or("", |parts| parts.0)
+}
+
+/// Whether a field is one of the row that a change log's message carries.
+pub fn is_in_row(label: &str) -> bool {
+    ["data", "after"].contains(&section(label))
+}
+
+/// Whether it only describes that row: its columns' types, or what it was before.
+pub fn is_about_row(label: &str) -> bool {
+    ["schema", "mysqlType", "sqlType", "before", "old"].contains(&section(label))
 }
 
 pub fn is_log_level(text: &str) -> bool {

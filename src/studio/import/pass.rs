@@ -56,17 +56,20 @@ impl Pass {
         );
         let order =
             option(&options.date_order, DateOrder::named, "import.bad.order", "dateOrder", &mut problems);
-        let time =
-            roles.time.and_then(|time| Times::new(sample, time, unit).map_err(|e| problems.push(e)).ok());
+        let time = roles.time.and_then(|time| {
+            Times::new(sample, time, unit, zone.is_some()).map_err(|e| problems.push(e)).ok()
+        });
         let arrival = roles.arrival.filter(|_| time.is_some()).and_then(|column| {
             // The unit is the time's. The arrival borrows it only where its own numbers leave it open.
-            let own = Times::new(sample, column, None);
+            let own = Times::new(sample, column, None, zone.is_some());
             let is_small = sample.columns[column].is(&[Kind::Integer, Kind::Fraction]);
             let is_open =
                 is_small && sample.columns[column].name.unit().is_none() && !sample.is_envelope(column);
             let lent =
                 unit.or(time.as_ref()?.unit.filter(|_| own.is_ok())).filter(|_| is_open || own.is_err());
-            lent.map_or(own, |_| Times::new(sample, column, lent)).map_err(|e| problems.push(e)).ok()
+            lent.map_or(own, |_| Times::new(sample, column, lent, zone.is_some()))
+                .map_err(|e| problems.push(e))
+                .ok()
         });
         let mut lists = roles.all().filter_map(|column| sample.record.list_of(column));
         let list = lists.next();
@@ -164,7 +167,9 @@ impl Pass {
     }
 
     fn reject(&mut self, line: usize, cause: Problem) {
-        if ["import.limit.partitions", "import.ask.zone"].contains(&cause.message.code) {
+        if ["import.limit.partitions", "import.ask.zone", "import.row.other-table"]
+            .contains(&cause.message.code)
+        {
             return self.stop(cause.at(line));
         }
         self.report.bad_rows += 1;

@@ -1,7 +1,8 @@
 //! Which column is the time, the key, the value, the arrival and the partition.
 
 use super::cell::Kind::{self, *};
-use super::names::{is_log_level, loose};
+use super::names::{is_about_row, is_in_row, is_log_level, loose};
+use super::parts::Parts;
 use super::report::{Options, Problem, Roles};
 use super::sample::{Column, Sample};
 use crate::message::{Message, excerpt};
@@ -33,6 +34,9 @@ impl Roles {
         let partition = partition.unwrap_or_else(|| guess.partition());
         let time = time.unwrap_or_else(|| guess.time().map_err(|problem| problems.push(problem)).ok());
         guess.time = time;
+        guess
+            .taken
+            .extend(time.iter().flat_map(|&time| Vec::from_iter(Parts::of(sample, time, false).columns())));
         let arrival = arrival.unwrap_or_else(|| guess.arrival());
         let key = key
             .unwrap_or_else(|| guess.key().map_err(|problem| problems.extend(time.map(|_| problem))).ok()?);
@@ -66,7 +70,12 @@ fn find(sample: &Sample, text: &str, may_be_none: bool) -> Result<Option<usize>,
 }
 
 fn list(sample: &Sample, columns: impl Iterator<Item = usize>) -> String {
-    let labels: Vec<_> = columns.map(|index| excerpt(&sample.columns[index].label, 60)).collect();
+    // A number alone tells the reader nothing.
+    let label = |column: &Column| match column.is_unnamed() {
+        true => format!("{} ({})", column.label, column.example),
+        false => column.label.clone(),
+    };
+    let labels: Vec<_> = columns.map(|index| excerpt(&label(&sample.columns[index]), 60)).collect();
     excerpt(&labels.join(", "), 800)
 }
 
@@ -80,11 +89,11 @@ impl Guess<'_> {
     /// The free columns of the message itself that share the highest rank, and of those the nearest to the time.
     fn best<R: Ord>(&self, rank: impl Fn(&Column) -> Option<R>) -> Vec<usize> {
         let Sample { columns, record, .. } = self.sample;
-        // The objects in a list are events only if they have the time.
-        let is_reached = |index| {
-            record
-                .list_of(index)
-                .is_none_or(|list| self.time.is_none_or(|time| record.list_of(time) == Some(list)))
+        // The objects in a list are events only if they have the time, or are a change log's rows.
+        let is_reached = |index: usize| {
+            let has_time = |list| self.time.is_none_or(|time| record.list_of(time) == Some(list));
+            let label = &columns[index].label;
+            is_in_row(label) || !is_about_row(label) && record.list_of(index).is_none_or(has_time)
         };
         let is_free = |&index: &usize| {
             !self.taken.contains(&index) && !self.sample.is_envelope(index) && is_reached(index)
@@ -138,13 +147,14 @@ impl Guess<'_> {
         let Sample { columns, record, .. } = self.sample;
         let all = Vec::from_iter(0..columns.len());
         // A message's own time, such as Canal's `ts`, is not that of the rows in it.
-        if let [outer] = candidates[..]
-            && record.list_of(outer).is_none()
-            && columns[outer].name.time_rank() < 3
+        let is_inner = |index: usize| record.list_of(index).is_some() || is_in_row(&columns[index].label);
+        if !candidates.is_empty()
+            && candidates.iter().all(|&outer| !is_inner(outer) && columns[outer].name.time_rank() < 3)
         {
-            candidates.extend(
-                all.iter().filter(|&&index| record.list_of(index).is_some() && is_sure(&columns[index])),
-            );
+            let is_rival = |index: &&usize| {
+                is_inner(**index) && is_sure(&columns[**index]) && !is_about_row(&columns[**index].label)
+            };
+            candidates.extend(all.iter().filter(is_rival));
         }
         // Small numbers are a time only for want of anything better.
         let hides_time = |column: &Column| {
@@ -221,7 +231,8 @@ impl Guess<'_> {
         let candidates = self.best(|column| {
             let rank = column.name.value_rank();
             let is_named = rank == 2 && column.count(&[Integer, Fraction, Epoch, Code]) > 0;
-            let is_measure = rank > 0 || !column.name.is_serial() && column.name.time_rank() == 0;
+            let is_time = column.name.time_rank() > 1 || column.name.is_plain_arrival();
+            let is_measure = rank > 0 || !column.name.is_serial() && !column.counts_rows() && !is_time;
             (is_named || column.is(NUMBERS) && is_measure).then_some((rank, column.count(&[Fraction]) > 0))
         });
         let first = *candidates.first()?;

@@ -161,6 +161,13 @@ impl Column {
         self.distinct.len() < self.filled()
     }
 
+    /// Whether it runs 1, 2, 3, as a table's id does.
+    pub fn counts_rows(&self) -> bool {
+        self.label == "1"
+            && self.numbers.len() >= 10
+            && self.numbers.windows(2).all(|pair| pair[1].value() - pair[0].value() == 1.0)
+    }
+
     pub fn varies(&self) -> bool {
         self.distinct.len() > 1
     }

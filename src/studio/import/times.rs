@@ -3,6 +3,7 @@
 use super::cell::date::{self, DateOrder, Days, Offset, Written};
 use super::cell::number::{Decimal, Mark, Unit};
 use super::cell::{Kind, fold, is_null};
+use super::parts::Parts;
 use super::report::Problem;
 use super::sample::{Column, Sample};
 use super::shape::Record;
@@ -70,12 +71,12 @@ impl Calendar {
 
 pub struct Times {
     pub column: usize,
-    /// The column with the date, where this one has only the time of day.
-    pub day_column: Option<usize>,
+    pub parts: Parts,
     /// `None` where the column holds no bare numbers.
     pub unit: Option<Unit>,
     /// The unit was told from the size of the numbers, so a number of another size is suspect.
     is_epoch: bool,
+    /// Its times have no date.
     is_clock: bool,
     mark: Option<Mark>,
     last_clock: Option<Millis>,
@@ -86,7 +87,7 @@ impl Times {
         column.is(&[Kind::Epoch, Kind::Integer, Kind::Fraction, Kind::Code])
     }
 
-    pub fn new(sample: &Sample, index: usize, given: Option<Unit>) -> Result<Self, Problem> {
+    pub fn new(sample: &Sample, index: usize, given: Option<Unit>, has_zone: bool) -> Result<Self, Problem> {
         let column = &sample.columns[index];
         let about = |code| {
             Message::new(code).with("column", excerpt(&column.label, 60)).with("found", &column.example)
@@ -111,12 +112,11 @@ impl Times {
             }
             _ => return Err(Problem::new(about("import.ask.unit"), "unit")),
         };
-        let is_clock = column.is(&[Kind::Clock]);
-        let days =
-            || (0..sample.columns.len()).filter(|&other| is_clock && sample.columns[other].is(&[Kind::Day]));
+        let parts = Parts::of(sample, index, has_zone);
+        let is_clock = column.is(&[Kind::Clock]) && parts.columns().next() == Some(index);
         Ok(Self {
             column: index,
-            day_column: days().min_by_key(|other| other.abs_diff(index)),
+            parts,
             unit,
             is_epoch: given.is_none() && unit == by_size,
             is_clock,
@@ -126,13 +126,10 @@ impl Times {
     }
 
     pub fn read(&mut self, record: &Record, calendar: &mut Calendar) -> Result<Millis, Problem> {
-        let mut text = fold(record.get(self.column));
+        let text = self.parts.join(record);
         let column = &record.names[self.column];
-        if is_null(&text) {
+        if is_null(&fold(record.get(self.column))) {
             return Err(Message::new("import.row.no-time").with("column", excerpt(column, 60)).into());
-        }
-        if let Some(day) = self.day_column {
-            text = format!("{} {text}", fold(record.get(day))).into();
         }
         let fail = |code, option| Problem::new(Message::new(code).with("found", excerpt(&text, 60)), option);
         let number = || Decimal::read_either(&text, self.mark).map_err(|()| fail("import.row.comma", None));
@@ -164,7 +161,15 @@ impl Times {
             Days::ByOrder(readings) => {
                 calendar.day(readings, text).ok_or(("import.row.order", Some("dateOrder")))? * DAY + clock
             }
-            Days::None if !self.is_clock || self.day_column.is_some() => {
+            Days::NoYear(day) => {
+                calendar.note("import.note.no-year", text);
+                // 1 January after 31 December is in the next year.
+                let (year, local) = (366 * DAY, day * DAY + clock);
+                let turns =
+                    self.last_clock.map_or(0, |last| (last - local + year / 12).div_euclid(year).max(0));
+                *self.last_clock.insert(local + turns * year)
+            }
+            Days::None if !self.is_clock => {
                 return Err(("import.row.no-date", None));
             }
             Days::None => {
@@ -175,6 +180,8 @@ impl Times {
                     calendar.note("import.note.minutes", text);
                 } else if local != clock {
                     calendar.note("import.note.midnight", text);
+                } else if self.last_clock.is_some_and(|last| last - local > 3 * HOUR) {
+                    calendar.note("import.note.no-date", text);
                 }
                 *self.last_clock.insert(local)
             }

@@ -8,7 +8,7 @@ import { BLANK, type Session } from '../../session/session.js';
 import type { Notices } from '../parts/notices.js';
 import { StoredDocument } from '../storage/document.js';
 import { migrateWork, UNREADABLE_WORK } from '../storage/migration.js';
-import { type Details, listRecords, PREFIX, readRecord, sweep } from '../storage/records.js';
+import { type Details, deleteRecord, listRecords, PREFIX, readRecord, sweep } from '../storage/records.js';
 import { loadTab, type Shown, saveTab } from '../storage/tab.js';
 
 export interface Host {
@@ -34,6 +34,8 @@ export class Workspace {
   private readonly documents = new WeakMap<Lineage, StoredDocument>();
   /** What a reload need not bring back: links, which the address holds, and the opening example. */
   private readonly passing = new WeakSet<Lineage>();
+  /** What each example, lesson or link was before any edit. */
+  private readonly originals = new WeakMap<Lineage, Scenario>();
   private readonly saving = new Set<StoredDocument>();
   private edits = 0;
   private shown: Shown | undefined;
@@ -59,7 +61,12 @@ export class Workspace {
     );
     sweep();
     session.subscribe((change) => change === 'scenario' && this.changed());
-    addEventListener('storage', ({ key }) => key?.startsWith(PREFIX) && this.refresh());
+    addEventListener('storage', ({ key, newValue }) => {
+      if (key?.startsWith(PREFIX)) this.refresh();
+      if (key !== PREFIX + this.document?.id || newValue !== null) return;
+      const name = nameOf({ ...this.details, scenario: session.scenario }, host.words);
+      host.notices.tell('documents.deleted-elsewhere', { name });
+    });
     document.addEventListener('visibilitychange', () => (document.hidden ? this.leave() : this.refresh()));
     addEventListener('pagehide', () => this.leave());
     addEventListener('beforeunload', (event) => {
@@ -118,7 +125,8 @@ export class Workspace {
   /** Takes in what another tab, or the list of documents, has changed. */
   refresh(): void {
     const { document } = this;
-    this.details = document && (readRecord(document.id) ?? this.details);
+    if (document) document.details = readRecord(document.id) ?? document.details;
+    this.details = document?.details;
     this.host.update();
     if (document?.isStale && !globalThis.document.hidden) this.follow(document);
   }
@@ -129,12 +137,16 @@ export class Workspace {
 
   private async openDocument(id: string, place: Details | undefined): Promise<void> {
     const { session } = this;
-    const [document, lineage, move] = [new StoredDocument(id), {}, ++this.moves];
+    const left = session.findEarlier((earlier) => this.documents.get(earlier.lineage ?? {})?.id === id);
+    // Undo can lead back to where it was left, so the two are one document unless it has changed since.
+    const known = this.documents.get(left?.lineage ?? {});
+    const [document, lineage] =
+      known?.isStale === false ? [known, left?.lineage ?? {}] : [new StoredDocument(id), {}];
+    const move = ++this.moves;
     const { record, accept } = await document.read();
     if (move !== this.moves) return;
     accept();
     this.documents.set(lineage, document);
-    const left = session.findEarlier((earlier) => this.documents.get(earlier.lineage ?? {})?.id === id);
     const { scenario, moment, view, past, future } = record;
     await session.restore({
       scenario,
@@ -157,7 +169,13 @@ export class Workspace {
       this.details = undefined;
       return;
     }
-    if (isEdit || (lineage.isOwn && !this.document)) this.save(lineage, scenario);
+    const { document } = this;
+    if (!isEdit && !document && !lineage.isOwn) this.originals.set(lineage, scenario);
+    const isTakenBack = this.originals.get(lineage) === scenario && !session.canRedo;
+    if (isEdit && isTakenBack && document && !document.isStale && !document.details?.name) {
+      this.documents.delete(lineage);
+      deleteRecord(document.id);
+    } else if (isEdit || (document ? document.isDeleted : lineage.isOwn)) this.save(lineage, scenario);
     this.refresh();
     this.note();
   }
@@ -176,8 +194,8 @@ export class Workspace {
     const { words, notices } = this.host;
     let document = this.documents.get(lineage);
     const details: Details = {
-      ...(document && { name: this.details?.name }),
-      isImport: (document ? this.details : lineage)?.isImport,
+      name: document?.details?.name,
+      isImport: (document?.details ?? lineage).isImport,
       view: this.session.view,
     };
     if (document?.isStale) {

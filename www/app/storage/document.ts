@@ -15,6 +15,8 @@ const MAX_WRITTEN = 20_000;
 export class StoredDocument {
   /** The saves that have not reached storage yet. */
   unsaved = 0;
+  /** Its name and origin as last seen, which outlast its record. */
+  details: Details | undefined;
   private revision: string | undefined;
   private stored: { key: string; input: Item[] } | undefined;
   /** The input as last read, which stays the same list while another tab changes only settings. */
@@ -27,6 +29,10 @@ export class StoredDocument {
   /** Whether another tab has written to it since this one read or wrote. */
   get isStale(): boolean {
     return (readRecord(this.id)?.revision ?? this.revision) !== this.revision;
+  }
+
+  get isDeleted(): boolean {
+    return this.revision !== undefined && !readRecord(this.id);
   }
 
   /** The record with its whole input. Call `accept` once that is on show, and later saves build on it. */
@@ -56,7 +62,7 @@ export class StoredDocument {
     const input = scenario.input ?? [];
     this.latest = scenario;
     // A document that has been deleted comes back, but its stored input may be gone.
-    if (!readRecord(this.id) && this.revision) this.stored = this.revision = undefined;
+    if (this.isDeleted) this.stored = this.revision = undefined;
     let written = this.write(scenario, details);
     const isUnsaved = written === undefined;
     this.unsaved += Number(isUnsaved);
@@ -98,13 +104,16 @@ export class StoredDocument {
     const count = input.length - head - tail;
     if (count > MAX_WRITTEN) return undefined;
 
-    const { name, isImport } = readRecord(this.id) ?? details;
+    const before = readRecord(this.id);
+    const { name, isImport } = before ?? details;
+    // Of a name and a title, the later one counts.
+    const isRetitled = before && JSON.stringify(before.scenario.title) !== JSON.stringify(scenario.title);
     const record: DocumentRecord = {
       version: 1,
       revision: newId(),
       edited: Date.now(),
       ...details,
-      name,
+      name: isRetitled ? undefined : name,
       isImport,
       scenario: stored ? { ...scenario, input: input.slice(head, head + count) } : scenario,
       base: stored && { key: stored.key, head, tail },

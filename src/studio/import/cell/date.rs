@@ -36,6 +36,8 @@ impl DateOrder {
 pub enum Days {
     None,
     Known(i64),
+    /// As system logs write it. It is counted in `LEAP_YEAR`.
+    NoYear(i64),
     /// The reading under each of `DateOrder::ALL`.
     ByOrder([Option<i64>; 3]),
 }
@@ -68,6 +70,7 @@ const MONTHS: [&str; 12] = [
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october",
     "november", "december",
 ];
+const LEAP_YEAR: &str = "2000";
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 #[rustfmt::skip]
 const ABBREVIATIONS: [(&str, Millis); 22] = [
@@ -99,9 +102,13 @@ pub fn read(text: &str) -> Option<Written> {
     }
     // Java appends the zone's name in brackets, and JavaScript in parentheses.
     let (text, remark) = text.split_once(['[', '(']).unwrap_or((text, ""));
+    if remark.trim_end_matches([']', ')']).contains([']', ')']) {
+        return None;
+    }
     let (before, clock, after) = cut_clock(text).unwrap_or((text, None, ""));
     let mut parts = Parts { numbers: Vec::new(), month: None, clock, offset: Offset::None };
     parts.read(before)?;
+    let numbers_before = parts.numbers.len();
     for word in after.split_whitespace() {
         match word.find(['+', '-']) {
             Some(sign) if !word.contains('/') => {
@@ -115,7 +122,11 @@ pub fn read(text: &str) -> Option<Written> {
     if !remark.is_empty() && parts.offset == Offset::None {
         parts.zone(remark.trim_end_matches([']', ')']))?;
     }
-    let days = parts.days()?;
+    // Only a date that names its month has its year after the clock.
+    if numbers_before == 2 && parts.month.is_none() && parts.numbers.len() > 2 {
+        return None;
+    }
+    let days = parts.days(before)?;
     (days != Days::None || clock.is_some()).then_some(Written {
         days,
         clock: parts.clock,
@@ -141,6 +152,13 @@ fn spelled_out(text: &str) -> Option<Cow<'_, str>> {
         }
         let text = text.replace(['时', '点', '分'], ":").replace(": ", " ");
         return Some(text.trim_end_matches(':').to_owned().into());
+    }
+    // Google's logs put the level before month and day: `I0501 10:00:00`.
+    if let Some((day, rest)) = text.strip_prefix(['I', 'W', 'E', 'F']).map(digits)
+        && day.len() == 4
+        && rest.get(9..10) == Some(".")
+    {
+        return Some(format!("{}-{}{rest}", &day[..2], &day[2..]).into());
     }
     let (run, rest) = digits(text);
     if run.len() < 8 {
@@ -246,7 +264,7 @@ impl<'a> Parts<'a> {
         Some(())
     }
 
-    fn days(&self) -> Option<Days> {
+    fn days(&self, before: &str) -> Option<Days> {
         let small = |text: &str| (text.len() <= 2).then(|| text.parse::<i64>().ok())?;
         let days = |year: &str, month: Option<i64>, day: &str| {
             let year = match (year.len(), year.parse().ok()?) {
@@ -260,6 +278,12 @@ impl<'a> Parts<'a> {
         };
         match (self.month, &self.numbers[..]) {
             (None, []) => Some(Days::None),
+            (Some(_), [day]) if self.clock.is_some() => days(LEAP_YEAR, self.month, day).map(Days::NoYear),
+            (None, [month, day])
+                if before.len() == 6 && before.find('-') == Some(2) && self.clock.is_some() =>
+            {
+                days(LEAP_YEAR, small(month), day).map(Days::NoYear)
+            }
             (Some(_), [year, day]) if year.len() == 4 => days(year, self.month, day).map(Days::Known),
             (Some(_), [day, year]) => days(year, self.month, day).map(Days::Known),
             (None, [year, month, day]) if year.len() == 4 => days(year, small(month), day).map(Days::Known),

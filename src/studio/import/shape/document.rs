@@ -109,7 +109,7 @@ impl Values {
     pub fn next(&self, text: &str, cursor: &mut Cursor, record: &mut Record) -> Option<(usize, Found)> {
         if cursor.offset < self.start {
             cursor.move_to(text, self.start);
-            let has_title = !text[..self.start].trim_matches(['[', ' ', '\n']).is_empty();
+            let has_title = !text.trim_start().starts_with(['[', '{']);
             return Some((1, if has_title { Found::Ignored } else { Found::Blank }));
         }
         let rest = text[cursor.offset..].trim_start_matches(|c: char| c == ',' || c.is_whitespace());
@@ -131,8 +131,6 @@ impl Values {
                 };
                 if !field.is_empty() && (opens(&text[..self.start]) || opens(rest)) {
                     bad("import.row.other-list")
-                } else if rest.contains('"') {
-                    Found::Ignored
                 } else {
                     Found::Blank
                 }

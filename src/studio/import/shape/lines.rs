@@ -67,7 +67,9 @@ fn is_chatter(line: &str) -> bool {
     let (count, noun) = digits(line.trim_start_matches('('));
     let is_count = [" rows in set", " row in set", " rows)", " row)"].iter().any(|end| noun.starts_with(end));
     let is_log = line.starts_with('[') && ["] WARN ", "] ERROR "].iter().any(|level| line.contains(level));
-    ["", "...", "…", "……"].contains(&line)
+    let is_stack_frame = line.starts_with("at ") && line.contains(".java:");
+    ["", "...", "…", "……", "\\."].contains(&line)
+        || is_stack_frame
         || STARTS.iter().any(|start| line.starts_with(start))
         || is_count && !count.is_empty()
         || is_log && line.contains("kafka.")

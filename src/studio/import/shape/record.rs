@@ -44,8 +44,8 @@ impl Record {
         self.find(name).or_else(|| {
             self.is_too_wide = self.names.len() == MAX_COLUMNS;
             (!self.is_too_wide).then(|| {
-                let is_operation =
-                    ["op", "+/-", "type", "__deleted"].contains(&name.rsplit('.').next().unwrap_or(""));
+                let is_operation = ["op", "op_type", "+/-", "type", "__deleted"]
+                    .contains(&name.rsplit('.').next().unwrap_or(""));
                 self.operations.extend(is_operation.then_some(self.names.len()));
                 self.index.insert(name.to_owned(), self.names.len());
                 self.names.push(name.to_owned());
@@ -75,14 +75,14 @@ impl Record {
         })
     }
 
-    /// Whether the record takes a row away, in the words of Kafka, Flink, Debezium, Canal or Maxwell.
+    /// Whether the record takes a row away, in the words of Kafka, Flink, Debezium, Canal, Maxwell or GoldenGate.
     pub fn is_removal(&self) -> bool {
         let removes = |&column: &usize| {
             let name = &self.names[column];
             let (path, leaf) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
             let is_beside = |other| self.find(&format!("{path}{other}")).is_some();
             match (leaf, self.get(column)) {
-                ("op" | "+/-", "-U" | "-D" | "-") | ("__deleted", "true") => true,
+                ("op" | "+/-", "-U" | "-D" | "-") | ("__deleted", "true") | ("op_type", "D") => true,
                 ("op", "d") => is_beside("after"),
                 ("type", "DELETE" | "delete") => is_beside("table") && is_beside("database"),
                 _ => false,

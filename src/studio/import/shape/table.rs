@@ -6,7 +6,7 @@ use super::lines::{Cursor, Marker, is_prose, unmark};
 use super::found::{Found, HEAD, bad};
 use super::json;
 use super::record::{MAX_COLUMNS, Record};
-use super::tokens::{Separator, fields};
+use super::tokens::{Separator, fields, inserted_table};
 use crate::message::Message;
 use crate::studio::import::cell::{Kind, SURE, is_null, number::Unit};
 
@@ -20,6 +20,8 @@ pub struct Table {
     weights: Vec<usize>,
     header: Vec<String>,
     header_at: Option<usize>,
+    /// The table that its first `INSERT` names.
+    name: Option<String>,
 
     /// Where the rows start. What is above is a title.
     body_at: usize,
@@ -70,6 +72,7 @@ impl Table {
             weights: weights.collect(),
             header: Vec::new(),
             header_at: None,
+            name: lines.iter().find_map(|line| inserted_table(line.text)),
 
             body_at: 0,
             fewest: median(rows.iter().map(|row| row.filled())),
@@ -178,7 +181,14 @@ impl Table {
         if repeats_header && self.dialect.is_wrapped {
             return Found::Blank;
         }
-        let is_remark = !fits && unmark(line.text).0 == Marker::Comment;
+        let inserted = inserted_table(line.text);
+        let is_other_list = !self.header.is_empty() && line.weights().all(|weight| weight == 0);
+        if inserted.is_some() && (inserted != self.name || is_other_list) {
+            return bad("import.row.other-table");
+        }
+        let is_other_statement =
+            self.name.is_some() && inserted.is_none() && !line.text.trim_start().starts_with('(');
+        let is_remark = !fits && (unmark(line.text).0 == Marker::Comment || is_other_statement);
         if line.is_comment || is_remark || repeats_header || is_apart && !self.resembles_a_row(line) {
             return Found::Ignored;
         }

@@ -159,7 +159,14 @@ pub fn named(token: &str) -> Option<(&str, &str)> {
     let (name, rest) = quoted.split_at(quoted.find(|c: char| !c.is_alphanumeric() && !"_.-".contains(c))?);
     let rest = rest.strip_prefix(&token[..token.len() - quoted.len()])?;
     let value = rest.strip_prefix([':', '：']).or(rest.trim_start().strip_prefix('='))?;
-    (name.starts_with(char::is_alphabetic) && !value.starts_with("//"))
+    // In a log's `LOG: user=a`, the first word only introduces the fields.
+    let is_field = |word: &str| {
+        word.split_once('=').is_some_and(|(name, value)| {
+            !value.trim_matches('=').is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        })
+    };
+    let is_heading = rest.starts_with(": ") && value.split_whitespace().next().is_some_and(is_field);
+    (name.starts_with(char::is_alphabetic) && !value.starts_with("//") && !is_heading)
         .then_some((name, value.trim_start_matches(' ')))
 }
 
@@ -177,7 +184,10 @@ pub fn value(token: &str) -> Cow<'_, str> {
     let found = arguments
         .take(3)
         .find_map(|text| literal(text).or((Kind::of(text).weight() == SURE).then_some(text.into())));
-    found.unwrap_or(bare(token).into())
+    let is_escaped = token.starts_with('\'') && token.contains("\\'");
+    found.unwrap_or_else(
+        || if is_escaped { bare(token).replace("\\'", "'").into() } else { bare(token).into() },
+    )
 }
 
 /// The inside of the first brackets, if only a name comes before them, and what follows them.
@@ -200,6 +210,17 @@ pub fn unwrap(line: &str) -> Option<&str> {
     let string = line.trim().trim_end_matches([',', ';', '+', ' ']).strip_prefix('"');
     let inside = string.and_then(|string| string.strip_suffix('"')).filter(|inside| !inside.contains('"'));
     inside.map(|inside| inside.trim_end_matches("\\n")).or_else(|| enclosed(line))
+}
+
+/// The table of `INSERT INTO orders …`.
+pub fn inserted_table(line: &str) -> Option<String> {
+    let mut words = line.split(|c: char| c.is_whitespace() || c == '(').filter(|word| !word.is_empty());
+    words.next().filter(|word| word.eq_ignore_ascii_case("insert"))?;
+    words
+        .take(3)
+        .skip_while(|word| !word.eq_ignore_ascii_case("into"))
+        .nth(1)
+        .map(|name| bare(name).to_lowercase())
 }
 
 /// The length of a line's first row, if another follows it there, as in `(a, b) VALUES (1, 2), (3, 4)`.

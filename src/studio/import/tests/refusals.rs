@@ -15,7 +15,7 @@ fn what_is_ambiguous_is_asked() {
         ("a,1000\na,2000", "", "[unit]"),
         ("key,time_ms\na,1700000001", "", "[unit]"),
         ("sent,got\n1700000001,1700000002", "", "sent, got. [time]"),
-        ("s1,1,10\ns1,3,20", "", "2, 3. [time]"),
+        ("s1,1,10\ns1,3,20", "", "2 (1), 3 (10). [time]"),
         ("a,Wed Nov 15 06:13:21 CST 2023", "", "[zone]"),
         ("a,45244.9259375", "", "count of days"),
         ("a,b\nc,d", "", "No column looks like a time"),
@@ -26,7 +26,7 @@ fn what_is_ambiguous_is_asked() {
         ("key,flow\na,35.5\nb,12", "", "No column looks like a time"),
         ("a,35.5,at 2023-11-14 22:13:21 sharp\nb,12,at 2023-11-14 22:13:24 sharp", "", "[time]"),
         ("('a', 35.5, TIMESTAMP '2023-11-14 22:13:21' + INTERVAL '5' SECOND)", "", "[time]"),
-        ("7,open,1700000001\n8,open,1700000002\n7,shut,1700000003", "", "1, 2. [key]"),
+        ("7,open,1700000001\n8,open,1700000002\n7,shut,1700000003", "", "1 (7), 2 (open). [key]"),
         ("ts,city,state\n1700000001,a,x\n1700000002,b,y\n1700000003,a,y", "", "city, state. [key]"),
         ("{\"ts\":1700000009,\"data\":[{\"at_time\":1700000001}]}\n{\"ts\":1700000009,\"data\":[{\"at_time\":1700000002}]}", "", "ts, data.at_time. [time]"),
         ("{\"a\":[{\"ts\":1700000001}],\"b\":[{\"k\":1}]}\n{\"a\":[{\"ts\":1700000001}],\"b\":[{\"k\":1}]}", "key=b.k", "two different lists"),
@@ -34,6 +34,9 @@ fn what_is_ambiguous_is_asked() {
         ("a,2023-11-15 06:13:21", "zone=bst", "“bst” is an abbreviation"),
         ("a\0,\x001\x007\0", "", "[encoding]"),
         ("key,time\n", "", "No row"),
+        ("{\"after\":{\"created_at\":1700000001},\"source\":{\"ts_ms\":1700000009000},\"ts_ms\":1700000009000}", "", "after.created_at. [time]"),
+        ("INSERT INTO a VALUES ('x', 1700000001);\nINSERT INTO b VALUES ('x', 1700000002);", "", "line 2: this INSERT is for another table"),
+        ("INSERT INTO a (k, v, n, ts) VALUES ('x', 1, 2, 1700000001);\nINSERT INTO a (k, n, v, ts) VALUES ('x', 2, 1, 1700000002);", "", "line 2: this INSERT"),
         ("a,1.7E+12\nb,1.7E+12", "", "rounded"),
     ], contains);
 }
