@@ -41,7 +41,7 @@ const CASES = [
       ['finding a fix', '.why .question + .question'],
       ['making that fix', '.why .fix button'],
       ['sending a too-late event', '.choices button:last-child'],
-      ['Save', '#file + button'],
+      ['Save', '#file-menu button:nth-child(3)'],
       ['the Flink job', '.flink .ways button + button'],
     ],
   ],
@@ -54,6 +54,7 @@ export async function* longestTasks() {
       const page = await browser.openApp({ after() {} });
       const player = page.locator('latecomer-player');
       await page.getByText('Take it to Flink').click();
+      await page.getByRole('button', { name: 'More' }).click();
       await page.evaluate(
         `document.querySelector('latecomer-player').load({ ...(${load})(...${JSON.stringify(input)}), ...${JSON.stringify(settings)} })`,
       );

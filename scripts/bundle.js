@@ -1,5 +1,6 @@
 // Bundles the TypeScript into dist/.
 
+import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, defaultClientConditions } from 'vite';
@@ -43,6 +44,14 @@ const inSite = wasmLocation(
 
 const unbuiltNote = /\s*<!-- unbuilt -->.*<!-- \/unbuilt -->/s;
 
+/** index.html with the front door in it, in both languages. */
+function built(page) {
+  const door = ['en', 'zh'].map((language) =>
+    readFileSync(join(root, `www/app/door/${language}.html`), 'utf8'),
+  );
+  return page.replace(unbuiltNote, '').replace('<div id="door">', (tag) => tag + door.join(''));
+}
+
 // The first releases with light-dark() and :has(). For older ones Vite would rewrite the first in a way that shadow roots break.
 const cssTarget = ['chrome123', 'firefox121', 'safari17.5'];
 
@@ -55,7 +64,7 @@ function config(plugins) {
 export const devConfig = {
   ...config([
     wasmLocation((name) => `new URL('/www/runtime/wasm/${name}/latecomer_bg.wasm', location.href)`),
-    { name: 'built', transformIndexHtml: (html) => html.replace(unbuiltNote, '') },
+    { name: 'built', transformIndexHtml: built },
   ]),
   // Vite would also scan the examples' pages, whose scripts are not there.
   optimizeDeps: { entries: ['index.html'] },
@@ -112,14 +121,15 @@ const classic = (entry, name) => ({
 async function bundleSite() {
   await library(inSite, classic('www/app/main.ts', 'app'), site);
   await library(inSite, classic('www/embed.ts', 'embed'), site);
-  const page = readFileSync(join(root, 'index.html'), 'utf8')
-    .replace(unbuiltNote, '')
+  await library(inSite, classic('www/app/door/entrance.ts', 'entrance'), site);
+  const page = built(readFileSync(join(root, 'index.html'), 'utf8'))
     .replace('./www/app/icon.svg', 'icon.svg')
     .replace(
-      /<script type="module".*<\/script>/,
+      /<script type="module".*<\/script>/s,
       [
         '<link rel="preload" href="studio.wasm" as="fetch" crossorigin />',
         '<link rel="stylesheet" href="app.css" />',
+        '<script src="entrance.js"></script>',
         '<script defer src="app.js"></script>',
       ].join('\n    '),
     );
@@ -143,6 +153,9 @@ export async function bundle() {
   await bundleSite();
   await library(beside, { entry: { cli: 'www/cli/main.ts' }, formats: ['es'] });
   chmodSync(join(dist, 'cli.js'), 0o755);
+  execFileSync(process.execPath, [join(dist, 'cli.js'), 'prerender', site, '--width', '760'], {
+    stdio: 'pipe',
+  });
   const text = notices();
   for (const folder of [dist, site]) writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), text);
   copyFileSync(join(root, 'LICENSE'), join(site, 'LICENSE.txt'));

@@ -17,11 +17,19 @@ pub fn watermark(trace: &Trace, watermark: Millis) -> String {
     if watermark == NO_WATERMARK { "−∞".into() } else { trace.axis.time(watermark) }
 }
 
+/// The same, or a window's last millisecond, as the picture and its captions write it.
+pub fn rounded(trace: &Trace, time: Millis) -> String {
+    watermark(trace, trace.presentation().rounded(time))
+}
+
 /// `[0, 5)`, or for a count window the events in it, `#1–3`.
 pub fn span(trace: &Trace, Span { start, end }: Span) -> String {
     match trace.settings().is_count() {
         true if end - start == 1 => format!("#{end}"),
         true => format!("#{}–{end}", start + 1),
+        false if trace.presentation().is_rounded() && start >= 0 => {
+            format!("{}–{}", trace.axis.short(start), trace.axis.time(end))
+        }
         false => format!("[{}, {})", trace.axis.short(start), trace.axis.short(end)),
     }
 }
@@ -107,18 +115,27 @@ pub fn time_domain(time: TimeDomain) -> Message {
 }
 
 /// What the generator subtracts, term by term: `["2 s", "1 ms"]`.
-pub fn trailing_terms(trace: &Trace) -> Vec<String> {
-    trace.settings().watermark.terms().into_iter().filter(|&term| term > 0).map(duration).collect()
+pub fn trailing_terms(trace: &Trace, is_rounded: bool) -> Vec<String> {
+    trace
+        .settings()
+        .watermark
+        .terms()
+        .into_iter()
+        .take(if is_rounded { 1 } else { 2 })
+        .filter(|&term| term > 0)
+        .map(duration)
+        .collect()
 }
 
 /// `7 s − 2 s − 1 ms = 4.999 s`.
-pub fn formula(trace: &Trace, watermark: Millis) -> String {
-    let mut terms = trailing_terms(trace);
+pub fn formula(trace: &Trace, watermark: Millis, may_round: bool) -> String {
+    let shown = if may_round { trace.presentation().rounded(watermark) } else { watermark };
+    let mut terms = trailing_terms(trace, shown != watermark);
     if terms.is_empty() {
-        return trace.axis.time(watermark);
+        return trace.axis.time(shown);
     }
     terms.insert(0, trace.axis.time(watermark + trace.settings().watermark.trails_by()));
-    format!("{} = {}", terms.join(" − "), trace.axis.time(watermark))
+    format!("{} = {}", terms.join(" − "), trace.axis.time(shown))
 }
 
 pub fn fate(fate: Fate) -> Message {

@@ -2,8 +2,8 @@
 
 use super::trace::Trace;
 use crate::id::Id;
-use crate::record::{Action, Phase, StepId};
-use crate::scenario::{ItemId, Millis};
+use crate::record::{Action, Fate, Phase, StepId};
+use crate::scenario::{ItemId, Layer, Millis};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -60,15 +60,57 @@ impl Trace {
 
     /// The next step to show, forward or back. The first and last steps always count.
     pub fn next_stop(&self, step: StepId, forward: bool) -> StepId {
-        // Watermarks still flow where windows ignore them, but are not worth a stop.
-        let is_stop = |&step: &StepId| {
-            self.settings().uses_watermarks()
-                || !matches!(self.step(step).action, Action::Send(_) | Action::Receive(_))
-        };
+        let is_stop = |&step: &StepId| self.is_shown(step);
         match forward {
             true => step.next().until(self.last_step()).find(is_stop).unwrap_or(self.last_step()),
             false => StepId::START.until(step).rfind(is_stop).unwrap_or(StepId::START),
         }
+    }
+
+    /// Whether a step changes anything in the layers that are drawn.
+    pub fn is_shown(&self, step: StepId) -> bool {
+        let (settings, shown) = (self.settings(), self.presentation());
+        match self.step(step).action {
+            Action::Start | Action::Merge(_) => true,
+            Action::Arrive(element) => {
+                shown.shows(Layer::Late) || self.arrival(element).fate != Fate::TooLate
+            }
+            // Watermarks still flow where windows ignore them, but are not worth a stop.
+            Action::Send(_) | Action::Receive(_) => {
+                settings.uses_watermarks() && shown.shows(Layer::Watermark)
+            }
+            Action::Read(_) => shown.shows(Layer::Watermark),
+            Action::Fire => shown.shows_firings(),
+            Action::Clear => shown.shows(Layer::Watermark),
+        }
+    }
+
+    /// The last step up to this one that is worth a caption.
+    pub fn last_shown(&self, step: StepId) -> StepId {
+        if self.is_shown(step) { step } else { self.next_stop(step, false) }
+    }
+
+    /// Where the effects of so many items end.
+    pub fn step_after(&self, items: usize) -> StepId {
+        items
+            .min(self.items().len())
+            .checked_sub(1)
+            .map_or(StepId::START, |last| self.settled(ItemId::new(last)))
+    }
+
+    /// How many events have joined a window by a step, and how many were too late.
+    pub fn tally(&self, step: StepId) -> (usize, usize) {
+        let arrivals = self
+            .stage()
+            .arrivals
+            .iter()
+            .take(self.next_item(step).index())
+            .filter(|arrival| arrival.step <= step);
+        arrivals.fold((0, 0), |(counted, lost), arrival| match arrival.fate {
+            Fate::TooLate => (counted, lost + 1),
+            Fate::NoWindow => (counted, lost),
+            _ => (counted + 1, lost),
+        })
     }
 
     /// The last step that follows from an item before the next one is read, or once it has arrived.

@@ -4,6 +4,7 @@ use super::index::{self, Index, PartialIndex};
 use crate::engine::Engine;
 use crate::id::{Id, IdVec};
 use crate::record::*;
+use crate::scenario::figure::Presentation;
 use crate::scenario::notation::{Notation, Notations};
 use crate::scenario::{Grid, Item, ItemId, KeyId, Result, Scenario, Settings};
 use std::sync::OnceLock;
@@ -67,6 +68,10 @@ impl Trace {
 
     pub fn stage(&self) -> &Stage {
         &self.record.stages[self.stage]
+    }
+
+    pub fn presentation(&self) -> &Presentation {
+        &self.settings().presentation
     }
 
     pub fn settings(&self) -> &Settings {

@@ -1,16 +1,18 @@
 //! Reads the element's short attributes. They have no braces, so MDX and Vue leave them alone.
 
-use super::choices::{Axis, TimeDomain};
+use super::choices::{Axis, Colour, TimeDomain};
 use super::error::Result;
 use super::format::SCENARIO;
 use super::input::implied_at;
 use super::json::{self, Fields, quote};
-use super::notation::Notation;
+use super::notation::{Notation, Notations};
 use super::property::{Kind, Property};
 use super::time::UNITS;
 use super::trigger::continuous_type;
 use super::typed::{self, Command};
 use super::zone::Zone;
+
+const SEMICOLONS: &[char] = &[';', '；', '\n'];
 
 /// Each attribute's name, with the path and the property that it sets, in the order in which they apply.
 pub fn all() -> Vec<(&'static str, String, &'static Property)> {
@@ -29,8 +31,11 @@ pub fn apply(written: &mut Fields, attributes: &[(String, String)]) -> Result<Op
     let mut input = None;
     for (name, path, property) in all() {
         let given = attributes.iter().find(|given| given.0 == name).map(|given| given.1.trim());
-        let Some(text) = given.filter(|text| !text.is_empty()) else { continue };
-        let raw = read(&property.kind, text, written).map_err(|error| error.at(name))?;
+        let Some(text) = given.filter(|text| !text.is_empty() || matches!(property.kind, Kind::Boolean))
+        else {
+            continue;
+        };
+        let raw = read(property, text, written).map_err(|error| error.at(name))?;
         match property.kind {
             Kind::Items => input = Some(raw),
             _ => written.set(&path, Some(raw)),
@@ -39,16 +44,27 @@ pub fn apply(written: &mut Fields, attributes: &[(String, String)]) -> Result<Op
     Ok(input)
 }
 
-fn read(kind: &Kind, text: &str, written: &Fields) -> Result<String> {
+fn read(Property { name, kind, .. }: &Property, text: &str, written: &Fields) -> Result<String> {
     let setting = |name| written.get(name).and_then(json::unquote).unwrap_or_default();
+    // A zone that cannot be read is refused with the settings.
+    let notation = || {
+        Notation::choose(
+            Axis::Auto,
+            &Zone::parse(&setting("timeZone")).unwrap_or(Zone::UTC),
+            std::iter::empty(),
+        )
+    };
     match (kind, words(text).as_slice()) {
+        (Kind::Boolean, _) => Ok((text != "false").to_string()),
+        (Kind::List(Kind::Choice(_), ..), words) => Ok(json::list(words.iter().map(|word| quote(word)))),
+        (Kind::List(..), _) if *name == "notes" => labelled(text, "label", &|words| note(words, &notation())),
+        (Kind::List(..), _) => labelled(text, "caption", &moment),
         (Kind::Typed { .. }, words) => typed_object(kind, words, TimeDomain::named(&setting("time"))),
         (Kind::Either(plain, _), [word]) => typed::written(plain, word),
         (Kind::Either(plain, _), words) => {
             words.iter().map(|word| typed::written(plain, word)).collect::<Result<Vec<_>>>().map(json::list)
         }
-        // A zone that cannot be read is refused with the settings.
-        (Kind::Items, _) => items(text, &Zone::parse(&setting("timeZone")).unwrap_or(Zone::UTC)),
+        (Kind::Items, _) => items(text, &notation(), setting("numbers") == "typed"),
         _ => typed::written(kind, text),
     }
 }
@@ -89,24 +105,83 @@ pub fn is_positional(property: &Property) -> bool {
     property.attribute.is_none() && !matches!(property.kind, Kind::Boolean)
 }
 
+/// Entries such as `window 5s purple: the second window`, whose text goes into the field `name`.
+fn labelled(text: &str, name: &str, read: &dyn Fn(&[String]) -> Result<Fields>) -> Result<String> {
+    let mut entries = Vec::new();
+    for entry in text.split(SEMICOLONS).filter(|entry| !entry.trim().is_empty()) {
+        let colon = entry.char_indices().find(|&(at, c)| {
+            c == '：' || c == ':' && !entry[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+        });
+        let (head, label) =
+            colon.map_or((entry, ""), |(at, c)| (&entry[..at], entry[at + c.len_utf8()..].trim()));
+        entries.push(read(&words(head))?.with(name, (!label.is_empty()).then(|| quote(label))).to_string());
+    }
+    Ok(json::list(entries))
+}
+
+/// `event user1 3s red highlight`: what it is on, then a key and a time, and its look.
+fn note(words: &[String], notation: &Notation) -> Result<Fields> {
+    let (mut fields, mut place) = (
+        Fields::default().with("on", words.first().map(|word| quote(word))),
+        words.get(1..).unwrap_or_default(),
+    );
+    while let [before @ .., last] = place
+        && (last == "highlight" || Colour::NAMES.contains(&last.as_str()))
+    {
+        fields = if last == "highlight" {
+            fields.with(last, "true".to_owned())
+        } else {
+            fields.with("color", quote(last))
+        };
+        place = before;
+    }
+    let Some((time, key)) = place.split_last() else { return Ok(fields) };
+    Ok(fields
+        .with("time", typed::time(time, notation)?.to_string())
+        .with("key", (!key.is_empty()).then(|| quote(&key.join(" ")))))
+}
+
+/// `late 6`: a name if it has one, and the number of items.
+fn moment(words: &[String]) -> Result<Fields> {
+    let (after, name) = words.split_last().map_or(("", &[][..]), |(after, name)| (after, name));
+    let after = json::written_number(typed::number(after.trim_start_matches('#'))?);
+    Ok(Fields::default()
+        .with("name", (!name.is_empty()).then(|| quote(&name.join(" "))))
+        .with("after", after))
+}
+
 /// Each entry is a line as the Send bar reads it, and may end in `@` and its clock.
-fn items(text: &str, zone: &Zone) -> Result<String> {
-    const SEMICOLONS: &[char] = &[';', '；', '\n'];
-    let notation = Notation::choose(Axis::Auto, zone, std::iter::empty());
+fn items(text: &str, notation: &Notation, keeps_spelling: bool) -> Result<String> {
     let (mut items, mut clock, mut key) = (Vec::new(), None, String::new());
     for entry in text.split(if text.contains(SEMICOLONS) { SEMICOLONS } else { &[',', '，'] }) {
         let timed =
             entry.rsplit_once('@').filter(|(line, at)| line.ends_with(char::is_whitespace) && !at.is_empty());
         let (line, at) = timed.map_or((entry, None), |(line, at)| (line, Some(at)));
-        for command in typed::commands(line, &notation)? {
-            let mut at = at.map(|at| typed::time(at, &notation)).transpose()?;
+        for command in typed::commands(line, notation)? {
+            let mut at = at.map(|at| typed::time(at, notation)).transpose()?;
             match &command {
                 Command::Wait { duration } => at = at.or(Some(clock.unwrap_or(0) + duration)),
                 Command::Event { key: Some(own), .. } => key.clone_from(own),
                 _ => {}
             }
             clock = Some(at.unwrap_or(implied_at(clock)));
-            items.push(command.item(&key).unwrap_or_default().at(at).written(None));
+            // Plain milliseconds are written as a number, and all else as text.
+            let spelled = match command {
+                Command::Event { time, .. } if keeps_spelling && !line.contains(&time.to_string()) => {
+                    let times = Notation::choose(
+                        if line.contains(':') { Axis::Auto } else { Axis::Seconds },
+                        &notation.zone,
+                        [time].into_iter(),
+                    );
+                    Some(Notations {
+                        axis: times.clone(),
+                        clock: Notation::choose(Axis::Seconds, &notation.zone, std::iter::empty()),
+                        times,
+                    })
+                }
+                _ => None,
+            };
+            items.push(command.item(&key).unwrap_or_default().at(at).written(spelled.as_ref()));
         }
     }
     Ok(json::list(items))

@@ -45,6 +45,30 @@ choices! {
     LateData { Drop = "drop", SideOutput = "side-output" }
     View { Timeline = "timeline", Clocks = "clocks", Pipeline = "pipeline", Compare = "compare" }
     Axis { Auto = "auto", Milliseconds = "milliseconds", Seconds = "seconds", TimeOfDay = "time-of-day", Date = "date" }
+    /// A part of the picture that can be left out.
+    Layer {
+        Windows = "windows",
+        Watermark = "watermark",
+        Tape = "tape",
+        Late = "late",
+        Output = "output",
+        Counters = "counters",
+        Legend = "legend",
+        Caption = "caption"
+    }
+    /// A setting that can have a slider under the picture.
+    Knob {
+        Size = "size",
+        Slide = "slide",
+        Gap = "gap",
+        Offset = "offset",
+        Delay = "delay",
+        AllowedLateness = "allowed-lateness",
+        IdleTimeout = "idle-timeout"
+    }
+    Numbers { Auto = "auto", Exact = "exact", Rounded = "rounded", Typed = "typed" }
+    NoteSubject { Event = "event", Window = "window", Size = "size", Slide = "slide", Gap = "gap", Delay = "delay" }
+    Colour { Purple = "purple", Blue = "blue", Teal = "teal", Green = "green", Orange = "orange", Red = "red" }
 }
 
 impl Generator {

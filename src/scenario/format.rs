@@ -88,12 +88,32 @@ pub const COMPARED: &[Property] = &[
     overriding(LAG),
 ];
 
+const WORDING: Kind =
+    Kind::Either(&Kind::Text, &Kind::Object(&[optional("en", Kind::Text), optional("zh", Kind::Text)]));
+
+const NOTE: Kind = Kind::Object(&[
+    required("on", Kind::Choice(NoteSubject::NAMES), r#""event""#),
+    optional("time", Kind::Time).about("The event's own time, or a time in the window."),
+    optional("key", Kind::Text),
+    optional("label", WORDING),
+    choice("color", Colour::NAMES),
+    optional("highlight", Kind::Boolean).about("Dims all else."),
+]);
+
+const MOMENT: Kind = Kind::Object(&[
+    optional("name", Kind::Text).about("For links in the prose, and for `start`."),
+    required("after", up_to(0, MAX_ITEMS as i64, "error.limit-items"), "3")
+        .about("So many items have had their effects."),
+    optional("caption", WORDING),
+]);
+
+const fn few(kind: &'static Kind) -> Kind {
+    Kind::List(kind, 50, "error.limit-list")
+}
+
 pub const SCENARIO: &[Property] = &[
     VERSION,
-    optional(
-        "title",
-        Kind::Either(&Kind::Text, &Kind::Object(&[optional("en", Kind::Text), optional("zh", Kind::Text)])),
-    ),
+    optional("title", WORDING),
     TIME,
     WINDOW,
     WATERMARK,
@@ -115,6 +135,16 @@ pub const SCENARIO: &[Property] = &[
         .about("How many outputs the Pipeline view draws."),
     optional("compare", Kind::List(&Kind::Object(COMPARED), 2, "error.limit-compare"))
         .about("One or two other settings for the Compare view. Each field replaces the scenario's own."),
+    optional("figure", Kind::Boolean)
+        .attribute("figure")
+        .about("Shows it as a picture in a text: see docs/figures.md."),
+    optional("show", few(&Kind::Choice(Layer::NAMES))).attribute("show").about("The layers to draw."),
+    optional("knobs", few(&Kind::Choice(Knob::NAMES)))
+        .attribute("knobs")
+        .about("The settings that get a slider."),
+    choice("numbers", Numbers::NAMES).attribute("numbers"),
+    optional("notes", few(&NOTE)).attribute("notes").about("Names, colours and braces."),
+    optional("moments", few(&MOMENT)).attribute("moments"),
     optional("lesson", Kind::Opaque).about("Stops, questions and challenges: see docs/course.md."),
     optional("input", Kind::Items).attribute("events").about("The items, in order of arrival."),
     optional("$schema", Kind::Ignored),

@@ -1,6 +1,6 @@
 //! A scenario's input: its items in arrival order, with keys interned.
 
-use super::choices::{Axis, TimeDomain};
+use super::choices::{Axis, Numbers, TimeDomain};
 use super::error::{Error, Result};
 use super::field::{Field, check_size};
 use super::format::{self, ITEM};
@@ -158,7 +158,17 @@ impl Input {
         let (items, is_event_time) = (&self.items, settings.time == TimeDomain::Event);
         let own = items.iter().filter(|item| item.is_timed()).map(|item| item.time);
         let clocks = items.first().into_iter().chain(items.last()).map(|item| item.at);
-        let times = Notation::choose(settings.axis, &settings.zone, own);
+        let spellings =
+            || items.iter().filter(|item| item.is_event()).take(15).map(|item| item.time_spelling);
+        let times = match settings.presentation.numbers {
+            Numbers::Typed if spellings().all(|spelling| spelling == Spelling::Number) => {
+                Notation::plain(Axis::Milliseconds, &settings.zone)
+            }
+            Numbers::Typed if spellings().all(|spelling| spelling != Spelling::Local) => {
+                Notation::plain(Axis::Seconds, &settings.zone)
+            }
+            _ => Notation::choose(settings.axis, &settings.zone, own),
+        };
         let clock =
             Notation::choose(if is_event_time { Axis::Auto } else { settings.axis }, &settings.zone, clocks);
         Notations { axis: if is_event_time { &times } else { &clock }.clone(), times, clock }

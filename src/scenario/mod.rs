@@ -8,6 +8,7 @@ mod document;
 pub mod edit;
 mod error;
 pub mod field;
+pub mod figure;
 pub mod format;
 mod grid;
 mod input;

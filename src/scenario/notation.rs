@@ -14,6 +14,8 @@ pub struct Notation {
     pub zone: Zone,
     /// The local day that goes without saying in a short label.
     day: i64,
+    /// Times are bare numbers, however large.
+    is_plain: bool,
 }
 
 /// How one scenario's times are written.
@@ -43,7 +45,12 @@ impl Notation {
             chosen => chosen,
         };
         let day = if style == Axis::Date { local.div_euclid(DAY) } else { 0 };
-        Self { style, zone: zone.clone(), day }
+        Self { style, zone: zone.clone(), day, is_plain: false }
+    }
+
+    /// Bare seconds or milliseconds, as in `1547718199`.
+    pub fn plain(style: Axis, zone: &Zone) -> Self {
+        Self { style, zone: zone.clone(), day: 0, is_plain: true }
     }
 
     pub fn is_calendar(&self) -> bool {
@@ -65,6 +72,7 @@ impl Notation {
     pub fn time(&self, time: Millis) -> String {
         match self.style {
             _ if time == Millis::MAX => "+∞".into(),
+            _ if self.is_plain => self.short(time),
             Axis::Milliseconds => self.short(time) + " ms",
             Axis::Seconds if time.abs() < HOUR => self.short(time) + " s",
             _ => self.short(time),
@@ -76,11 +84,15 @@ impl Notation {
         match self.style {
             _ if time == Millis::MAX => "+∞".into(),
             Axis::Milliseconds => decimal(time, 0),
-            Axis::Seconds | Axis::Auto if time.abs() < HOUR => decimal(time, 3),
+            Axis::Seconds | Axis::Auto if time.abs() < HOUR || self.is_plain => decimal(time, 3),
             // A date among small times is still a date, not 19,000 days.
             Axis::Seconds | Axis::Auto if time >= 9 * EPOCH_FROM => {
                 let (day, since) = self.local(time);
                 format!("{} {}", iso_date(day), time_of_day(since))
+            }
+            // And a time of day among them is still that.
+            Axis::Seconds | Axis::Auto if self.zone == Zone::UTC && (HOUR..DAY).contains(&time) => {
+                time_of_day(time)
             }
             Axis::Seconds | Axis::Auto => duration(time),
             Axis::TimeOfDay | Axis::Date => match self.local(time) {

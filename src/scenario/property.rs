@@ -149,7 +149,15 @@ impl Value<'_> {
 
     /// Empty for what is no text.
     pub fn text(&self, name: &str) -> &str {
-        if let Self::Text(text) = self.get(name) { text } else { "" }
+        self.get(name).as_text()
+    }
+
+    pub fn as_text(&self) -> &str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+
+    pub fn list(&self, name: &str) -> &[Self] {
+        if let Self::List(values) = self.get(name) { values } else { &[] }
     }
 }
 

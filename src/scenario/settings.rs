@@ -4,6 +4,7 @@ use super::assigner::Assigner;
 use super::choices::*;
 use super::error::Result;
 use super::field::Field;
+use super::figure::Presentation;
 use super::format::{SCENARIO, VERSION};
 use super::item::{Item, PartitionId};
 use super::json::Entries;
@@ -39,6 +40,7 @@ pub struct Settings {
     pub view: View,
     /// How many outputs the Pipeline view draws.
     pub outputs: u8,
+    pub presentation: Presentation,
     #[serde(skip)]
     pub zone: Zone,
 }
@@ -76,6 +78,8 @@ impl Settings {
             }
         }
         let (watermark, zone) = (values.get("watermark"), values.text("timeZone"));
+        let zone = Zone::parse(zone)
+            .ok_or_else(|| root.child("timeZone", &super::json::quote(zone)).error("error.zone"))?;
         let whole = |values: &Value, name| values.whole(name).unwrap_or_default();
         Ok(Self {
             time,
@@ -96,8 +100,8 @@ impl Settings {
             axis: Axis::named(values.text("axis")),
             view: View::named(values.text("view")),
             outputs: whole(&values, "outputs") as u8,
-            zone: Zone::parse(zone)
-                .ok_or_else(|| root.child("timeZone", &super::json::quote(zone)).error("error.zone"))?,
+            presentation: Presentation::read(&values, &zone)?,
+            zone,
         })
     }
 

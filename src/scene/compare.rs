@@ -56,7 +56,7 @@ pub fn draw(comparison: &Comparison, request: &Request, mut sheet: Sheet) -> Fra
         {
             let corner = point(area.right() - 10.0, area.bottom() - 10.0);
             if area.w > 24.0 && area.h > 30.0 && sheet.is_free(Rect::around(corner, 12.0, 13.0)) {
-                sheet.on(Layer::Marks, 1.0, |sheet| {
+                sheet.on(Depth::Marks, 1.0, |sheet| {
                     sheet.rect(Rect::around(corner, 14.0, 14.0), 3.0, fill(Ink::Open));
                     sheet.write("≠", corner, pen(Font::BOLD, Ink::Surface).centred());
                 });

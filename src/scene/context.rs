@@ -7,11 +7,26 @@ use super::shape::Rect;
 use super::sheet::Sheet;
 use crate::id::Id;
 use crate::query::{Subject, Trace};
-use crate::record::{Action, ElementId, Step, StepId};
-use crate::scenario::{KeyId, Millis, TimeDomain};
+use crate::record::{Action, ElementId, Fate, Step, StepId};
+use crate::scenario::{KeyId, Layer, Millis, TimeDomain};
 
 /// The phase at which an arriving event touches down.
 pub const LANDS: f64 = 0.55;
+
+/// The key and the place of what the reader has asked about, or has just sent.
+pub fn attended(trace: &Trace, request: &Request) -> Option<(KeyId, i64)> {
+    let sent = request.sent.filter(|&sent| sent.next() == trace.next_item(request.step)).map(Subject::Event);
+    match request.selected.and_then(|target| trace.subject(target)).or(sent)? {
+        Subject::Window(window) => {
+            let bounds = trace.bounds(window, request.step);
+            Some((trace.window(window).key, bounds.start.midpoint(bounds.end)))
+        }
+        other => other
+            .item()
+            .filter(|&item| trace.item(item).is_event())
+            .map(|event| (trace.item(event).key, trace.position(event))),
+    }
+}
 
 pub struct Context<'a> {
     pub trace: &'a Trace,
@@ -28,6 +43,23 @@ impl<'a> Context<'a> {
     pub fn new(trace: &'a Trace, request: &'a Request, scale: Scale) -> Self {
         let Request { step, phase, .. } = *request;
         Self { trace, request, step, phase, now: trace.step(step), scale, is_compact: false }
+    }
+
+    pub fn shows(&self, layer: Layer) -> bool {
+        self.trace.presentation().shows(layer)
+    }
+
+    pub fn is_figure(&self) -> bool {
+        self.trace.presentation().is_figure
+    }
+
+    /// The fate to draw, if any. Without a watermark in sight, being behind it means nothing.
+    pub fn shown_fate(&self, fate: Fate) -> Option<Fate> {
+        match fate {
+            Fate::TooLate if !self.shows(Layer::Late) => None,
+            Fate::Behind | Fate::LateUpdate if !self.shows(Layer::Watermark) => Some(Fate::OnTime),
+            _ => Some(fate),
+        }
     }
 
     /// The element that is flying to its place in this step.
@@ -48,7 +80,7 @@ impl<'a> Context<'a> {
         self.trace.subject(self.request.selected?)
     }
 
-    /// The key of what is selected, or else of the last event to arrive or window to fire.
+    /// The key of what the reader attends to, or else of the last event to arrive or window to fire.
     pub fn busy_key(&self) -> KeyId {
         let trace = self.trace;
         let key = |step| match trace.step(step).action {
@@ -56,11 +88,8 @@ impl<'a> Context<'a> {
             Action::Fire => Some(trace.window(trace.firings_at(step)[0].window).key),
             _ => None,
         };
-        let selected = self.selected().and_then(|subject| match subject {
-            Subject::Window(window) => Some(trace.window(window).key),
-            other => other.item().map(|item| trace.item(item).key),
-        });
-        selected
+        attended(trace, self.request)
+            .map(|place| place.0)
             .or_else(|| self.step.back(40).until(self.step.next()).rev().find_map(key))
             .unwrap_or_default()
     }
@@ -86,7 +115,10 @@ impl<'a> Context<'a> {
         mix(x(self.previous()), x(self.step), during(self.phase, 0.1, 0.85))
     }
 
-    pub fn finish(&self, sheet: Sheet, plot: Rect, extent: (f64, f64)) -> Frame {
+    pub fn finish(&self, mut sheet: Sheet, plot: Rect, extent: (f64, f64)) -> Frame {
+        if self.shows(Layer::Counters) {
+            super::counters::draw(self, &mut sheet);
+        }
         let height = sheet.bounds.h;
         let (shapes, hits) = sheet.finish();
         let (range, snap) = ((self.scale.from, self.scale.to), self.scale.round_step(18.0));

@@ -5,7 +5,7 @@ use crate::explain::sending::{Preview, Probe};
 use crate::message::Message;
 use crate::query::Target;
 use crate::record::StepId;
-use crate::scenario::{Millis, View};
+use crate::scenario::{ItemId, Millis, View};
 use serde::{Deserialize, Serialize};
 
 /// The axis on its way from one range to the one that a request asks for.
@@ -47,6 +47,8 @@ pub struct Request {
     #[cfg_attr(test, ts(as = "Option<Vec<Option<Preview>>>", optional))]
     pub previews: Vec<Option<Preview>>,
     pub selected: Option<Target>,
+    /// The item that the reader sent last. The picture stays with it until the next one is read.
+    pub sent: Option<ItemId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

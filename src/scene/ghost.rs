@@ -25,7 +25,7 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, place: &dyn Fn(i64) -> Point) {
         preview.map(|preview| preview.fate).filter(|&fate| fate != Fate::OnTime).map_or(Ink::Open, fate_ink);
     let Point { x, y } = place(preview.map_or(ghost.time, |preview| preview.position));
     let x = x.min(cx.scale.right).max(cx.scale.left);
-    sheet.on(Layer::Air, 1.0, |sheet| {
+    sheet.on(Depth::Air, 1.0, |sheet| {
         sheet.dot(point(x, y), MARK_HEIGHT / 2.0, fill(Ink::Surface).edged(ink, 1.4).dashed());
         sheet.level(y, x - 4.0, x + 4.0, stroke(ink, 1.4));
         sheet.upright(x, y - 4.0, y + 4.0, stroke(ink, 1.4));

@@ -1,14 +1,16 @@
 //! How events and windows look. Each fate has a shape of its own, so colour is never the only cue.
 
+use super::context::Context;
 use super::shape::*;
 use super::sheet::{Sheet, pen};
 use crate::explain::names;
 use crate::query::{Trace, WindowState};
 use crate::record::Fate;
-use crate::scenario::Item;
+use crate::scenario::{Item, Layer};
 
 pub const MARK_HEIGHT: f64 = 22.0;
 pub const DOT: f64 = 9.0;
+const LEGEND_ROW: f64 = 16.0;
 
 pub const FATES: [Fate; 5] = [Fate::OnTime, Fate::Behind, Fate::LateUpdate, Fate::TooLate, Fate::NoWindow];
 
@@ -44,7 +46,10 @@ pub fn mark_width(sheet: &Sheet, label: &str) -> f64 {
 
 /// Draws an event in `rect`. It has no fate until it has arrived; a dot has no label.
 pub fn draw_mark(sheet: &mut Sheet, rect: Rect, fate: Option<Fate>, label: &str) {
-    let ink = fate.map_or(Ink::Muted, fate_ink);
+    draw_mark_in(sheet, rect, fate, label, fate.map_or(Ink::Muted, fate_ink));
+}
+
+pub fn draw_mark_in(sheet: &mut Sheet, rect: Rect, fate: Option<Fate>, label: &str, ink: Ink) {
     let (centre, is_dot) = (rect.centre(), rect.h < MARK_HEIGHT / 1.5);
     let solid = fill(ink).edged(Ink::Surface, if is_dot { 1.0 } else { 1.5 });
     let hollow = fill(Ink::Surface).edged(ink, if is_dot { 1.2 } else { 1.6 });
@@ -122,16 +127,29 @@ pub fn tag_width(sheet: &Sheet, text: &str) -> f64 {
     sheet.width(text, Font::SMALL_BOLD) + 14.0
 }
 
-/// Names the shapes of the fates that occur, as far as there is room.
-pub fn draw_legend(sheet: &mut Sheet, trace: &Trace, at: Point) {
-    let fates = &trace.index().fates;
-    let mut x = at.x;
-    for fate in FATES.into_iter().filter(|fate| fates.len() > 1 && fates.contains(fate)) {
+/// The fates that the legend names, each with where it stands from the legend's start. It wraps at `width`.
+fn legend(cx: &Context, sheet: &Sheet, width: f64) -> Vec<(Fate, String, Point)> {
+    let is_drawn = |&fate: &Fate| {
+        cx.shows(Layer::Legend) && cx.trace.index().fates.contains(&fate) && cx.shown_fate(fate) == Some(fate)
+    };
+    let (fates, mut at) = (Vec::from_iter(FATES.into_iter().filter(is_drawn)), point(0.0, 0.0));
+    let entry = |&fate: &Fate| {
         let name = sheet.say(&names::fate(fate));
-        let Some(label) = sheet.label(&name, point(x + 16.0, at.y), pen(Font::SMALL, Ink::Muted)) else {
-            break;
-        };
-        draw_mark(sheet, Rect::around(point(x + 6.0, at.y), DOT, DOT), Some(fate), "");
-        x = label.right() + 12.0;
+        let length = sheet.width(&name, Font::SMALL) + 16.0;
+        let place = if at.x + length > width { point(0.0, at.y + LEGEND_ROW) } else { at };
+        at = point(place.x + length + 12.0, place.y);
+        (fate, name, place)
+    };
+    fates.iter().filter(|_| fates.len() > 1).map(entry).collect()
+}
+
+/// Names the shapes of the fates that occur, left of the axis's title. The sheet grows if that takes several rows.
+pub fn draw_legend(cx: &Context, sheet: &mut Sheet, at: Point, right: f64) {
+    let entries = legend(cx, sheet, right - at.x);
+    sheet.bounds.h += entries.last().map_or(0.0, |entry| entry.2.y);
+    for (fate, name, place) in entries {
+        let (x, y) = (at.x + place.x, at.y + place.y);
+        sheet.write(&name, point(x + 16.0, y), pen(Font::SMALL, Ink::Muted));
+        draw_mark(sheet, Rect::around(point(x + 6.0, y), DOT, DOT), Some(fate), "");
     }
 }

@@ -3,6 +3,7 @@
 mod clocks;
 mod compare;
 mod context;
+mod counters;
 mod frame;
 mod ghost;
 mod mark;
@@ -21,6 +22,8 @@ pub mod svg;
 mod tape;
 mod timeline;
 
+#[cfg(all(test, feature = "studio"))]
+mod figure_tests;
 #[cfg(all(test, feature = "studio"))]
 mod tests;
 

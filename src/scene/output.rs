@@ -4,6 +4,7 @@ use super::context::Context;
 use crate::explain::Tone;
 use crate::explain::rows::{Row, rows};
 use crate::record::WindowId;
+use crate::scenario::Layer;
 use crate::scene::motion::{during, mix, staggered, throw};
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
@@ -19,6 +20,9 @@ struct Chip {
 
 /// Adds the tape to the bottom of the sheet. `boxes` says where each window is.
 pub fn draw(cx: &Context, sheet: &mut Sheet, boxes: &[(WindowId, Rect)]) {
+    if !cx.shows(Layer::Output) {
+        return;
+    }
     let top = sheet.bounds.h;
     sheet.bounds.h += HEIGHT;
     let strip = rect(cx.scale.left, top + 2.0, sheet.bounds.w - cx.scale.left, HEIGHT - 4.0);
@@ -31,13 +35,16 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, boxes: &[(WindowId, Rect)]) {
     );
 
     let room = strip.w - 2.0 * GAP;
-    let chips: Vec<Chip> =
-        rows(cx.trace, cx.step, 24).into_iter().map(|row| chip(sheet, row, room)).collect();
+    let chips: Vec<Chip> = rows(cx.trace, cx.step, 24)
+        .into_iter()
+        .filter(|row| row.tone != Tone::Late || cx.shows(Layer::Late))
+        .map(|row| chip(sheet, row, room))
+        .collect();
     let fresh = chips.iter().filter(|chip| chip.row.step == cx.step).count();
     if chips.len() == fresh {
         let fading = if fresh > 0 { 1.0 - during(cx.phase, 0.3, 0.6) } else { 1.0 };
         let (hint, at) = (sheet.word("picture.no-output"), point(strip.x + 12.0, y));
-        sheet.on(Layer::Back, fading, |sheet| sheet.label(&hint, at, pen(Font::PLAIN, Ink::Muted)));
+        sheet.on(Depth::Back, fading, |sheet| sheet.label(&hint, at, pen(Font::PLAIN, Ink::Muted)));
     }
 
     // The tape scrolls so that the newest chip shows, and always by whole chips.
@@ -62,7 +69,7 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, boxes: &[(WindowId, Rect)]) {
                 let from = point((origin.right() - chip.width / 2.0).max(chip.width / 2.0), origin.y + 12.0);
                 let area = Rect::around(throw(from, place(rest).centre(), t), chip.width, 24.0);
                 let opacity = (6.0 * t).min(if stays { 1.0 } else { 3.0 * (1.0 - t) }).min(1.0);
-                sheet.on(Layer::Air, opacity, |sheet| draw_chip(sheet, chip, area));
+                sheet.on(Depth::Air, opacity, |sheet| draw_chip(sheet, chip, area));
             }
             _ => {
                 let opacity = match (stays, is_fresh) {
@@ -72,7 +79,7 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, boxes: &[(WindowId, Rect)]) {
                     (false, _) => 1.0 - during(cx.phase, 0.1, 0.4),
                 };
                 sheet.brush.clip = Some(strip);
-                sheet.on(Layer::Marks, opacity, |sheet| {
+                sheet.on(Depth::Marks, opacity, |sheet| {
                     draw_chip(sheet, chip, place(if is_fresh { rest } else { scrolled }))
                 });
                 sheet.brush.clip = None;

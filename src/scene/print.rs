@@ -24,6 +24,12 @@ pub fn inside_margins(request: Request) -> Request {
     Request { width: (request.width - 2.0 * MARGIN).max(240.0), ..request }
 }
 
+/// The picture alone, to stand in for a player. `below` is the room that its controls will take.
+pub fn still(frame: Frame, width: f64, below: f64, caption: &Caption, typesetter: &dyn Typesetter) -> Print {
+    let area = rect(0.0, 0.0, width, frame.height + below);
+    Print { shapes: frame.shapes, area, caption: sentence(&caption.sentence, typesetter) }
+}
+
 pub fn print(frame: Frame, width: f64, caption: &Caption, title: &str, typesetter: &dyn Typesetter) -> Print {
     let (lead, sentence) =
         (caption.lead.word(&|code| typesetter.template(code)), sentence(&caption.sentence, typesetter));
@@ -39,22 +45,23 @@ pub fn print(frame: Frame, width: f64, caption: &Caption, title: &str, typesette
     let mut shapes = frame.shapes;
     let mut write = |text: &str, x: f64, top: f64, font: Font, ink: Ink| {
         let rect = rect(x, top + (LINE - font.height()) / 2.0, typesetter.width(text, font), font.height());
-        let figure = Figure::Text { rect, text: text.to_owned(), font, ink, halo: None };
-        shapes.push(Shape { figure, opacity: 1.0, layer: Layer::Marks, clip: None });
+        let geometry = Geometry::Text { rect, text: text.to_owned(), font, ink, halo: None };
+        shapes.push(Shape { geometry, opacity: 1.0, depth: Depth::Marks, clip: None });
     };
     let titles = wrap(&crate::message::excerpt(title, 200), 0.0, width, BOLD, typesetter);
     let above = titles.len() as f64 * LINE + if titles.is_empty() { 0.0 } else { 8.0 };
     for (index, line) in titles.iter().enumerate() {
         write(line, 0.0, index as f64 * LINE - above, BOLD, Ink::Text);
     }
-    let (top, indent) = (frame.height + 12.0, typesetter.width(&lead, BOLD) + 5.0);
+    let (top, indent) =
+        (frame.height + 12.0, if lead.is_empty() { 0.0 } else { typesetter.width(&lead, BOLD) + 5.0 });
     write(&lead, 0.0, top, BOLD, lead_ink);
     let lines = wrap(&sentence, indent, width, PLAIN, typesetter);
     for (index, line) in lines.iter().enumerate() {
         write(line, if index == 0 { indent } else { 0.0 }, top + index as f64 * LINE, PLAIN, Ink::Text);
     }
     let area = rect(0.0, -above, width, above + top + lines.len() as f64 * LINE).grown(MARGIN, MARGIN);
-    Print { shapes, area, caption: format!("{lead} {sentence}") }
+    Print { shapes, area, caption: format!("{lead} {sentence}").trim().into() }
 }
 
 /// Starts with a capital, unless it starts with a key, which is the user's own text.

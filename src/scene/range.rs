@@ -1,11 +1,12 @@
 //! Chooses the part of the axis to show: the whole run if that is readable, else where the action is.
 
+use super::context::attended;
 use super::frame::Request;
 use super::motion::{during, mix};
 use crate::id::Id;
 use crate::query::Trace;
 use crate::record::*;
-use crate::scenario::{Layout, Span, TimeDomain};
+use crate::scenario::{Layer, Layout, Span, TimeDomain};
 
 type Range = (f64, f64);
 
@@ -33,13 +34,21 @@ pub fn extent(trace: &Trace) -> Range {
             .map(|signal| signal.watermark)
             .filter(|&time| time != FINAL_WATERMARK && time != NO_WATERMARK)
     };
-    let marks = finite().take(300).chain(finite().rev().take(300)).filter(|_| settings.uses_watermarks());
+    let has_watermark = settings.uses_watermarks() && settings.presentation.shows(Layer::Watermark);
+    let marks = finite().take(300).chain(finite().rev().take(300)).filter(|_| has_watermark);
     let (first_mark, last_mark) = (marks.clone().min(), marks.max());
     let Span { start, end } =
         trace.index().extent.unwrap_or(Span::new(first_mark.unwrap_or(0), last_mark.unwrap_or(0)));
-    let (start, end) =
-        (start as f64, (end.max(last_mark.unwrap_or(end)) as f64).max(start as f64 + 2.0 * length));
+    let (start, end) = (
+        start as f64,
+        (end.max(last_mark.unwrap_or(end)) as f64)
+            .max(start as f64 + if settings.presentation.is_figure { length } else { 2.0 * length }),
+    );
     let span = end - start;
+    if settings.presentation.is_figure {
+        let start = first_mark.map_or(start, |mark| (mark as f64).clamp(start - 0.02 * span, start));
+        return (start - 0.02 * span, end + 0.02 * span);
+    }
     let delay = if trace.settings().generator().follows_latest() {
         settings.watermark.trails_by() as f64
     } else {
@@ -54,10 +63,11 @@ pub fn shown(trace: &Trace, request: &Request, extent: Range, width: f64) -> Ran
     let span = length * width / pixels;
     let blend = |from: Range, to: Range, t| (mix(from.0, to.0, t), mix(from.1, to.1, t));
     let target = request.range.unwrap_or_else(|| {
-        if extent.1 - extent.0 <= span {
+        // A figure is read whole.
+        if extent.1 - extent.0 <= span || trace.presentation().is_figure {
             return extent;
         }
-        let page = |step| page(trace, step, extent, span * 0.8);
+        let page = |step| page(trace, &Request { step, ..request.clone() }, extent, span * 0.8);
         blend(page(request.step.previous()), page(request.step), during(request.phase, 0.0, 0.4))
     });
     request
@@ -65,8 +75,9 @@ pub fn shown(trace: &Trace, request: &Request, extent: Range, width: f64) -> Ran
         .map_or(target, |transition| blend(transition.from, target, during(transition.progress, 0.0, 1.0)))
 }
 
-/// Keeps the newest events in view, and leaves them only for a step that happens elsewhere.
-fn page(trace: &Trace, step: StepId, extent: Range, span: f64) -> Range {
+/// Keeps the newest events in view, and leaves them only for a step that happens elsewhere, or for what the reader attends to.
+fn page(trace: &Trace, request: &Request, extent: Range, span: f64) -> Range {
+    let step = request.step;
     let around = |time: f64, share: f64| {
         // Moving in quarters leaves the picture still for most steps.
         let quarters = ((time - share * span - extent.0) / (span / 4.0)).round();
@@ -80,10 +91,11 @@ fn page(trace: &Trace, step: StepId, extent: Range, span: f64) -> Range {
         _ => trace.latest(step),
     };
     let usual = around(frontier.map(|time| time as f64).or(subject).unwrap_or(extent.0), 0.68);
-    match subject {
-        Some(time) if time < usual.0 + 0.04 * span || time > usual.1 - 0.04 * span => around(time, 0.4),
-        _ => usual,
-    }
+    let including = |page: Range, time: Option<f64>| match time {
+        Some(time) if time < page.0 + 0.04 * span || time > page.1 - 0.04 * span => around(time, 0.4),
+        _ => page,
+    };
+    including(including(usual, subject), attended(trace, request).map(|place| place.1 as f64))
 }
 
 /// Where on the axis a step happens, or the last step before it that has a place.

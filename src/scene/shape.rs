@@ -84,14 +84,16 @@ pub enum Ink {
     UpdateFill,
     Late,
     LateFill,
+    Accent,
+    AccentFill,
 }
 
 impl Ink {
     #[rustfmt::skip]
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 18] = [
         Self::Text, Self::Muted, Self::Faint, Self::Line, Self::Surface, Self::Well, Self::Open, Self::OpenFill,
         Self::Watermark, Self::WatermarkFill, Self::Fired, Self::FiredFill, Self::Update, Self::UpdateFill,
-        Self::Late, Self::LateFill,
+        Self::Late, Self::LateFill, Self::Accent, Self::AccentFill,
     ];
 }
 
@@ -151,7 +153,7 @@ impl Font {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Figure {
+pub enum Geometry {
     /// A circle or a pill when the radius is half the height.
     Box { rect: Rect, radius: f64, style: Style },
     /// Closed if it has a fill.
@@ -160,9 +162,9 @@ pub enum Figure {
     Text { rect: Rect, text: String, font: Font, ink: Ink, halo: Option<Ink> },
 }
 
-/// Later layers cover earlier ones.
+/// Later ones cover earlier ones.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Layer {
+pub enum Depth {
     Back,
     Windows,
     Lines,
@@ -173,8 +175,8 @@ pub enum Layer {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Shape {
-    pub figure: Figure,
+    pub geometry: Geometry,
     pub opacity: f64,
-    pub layer: Layer,
+    pub depth: Depth,
     pub clip: Option<Rect>,
 }

@@ -47,7 +47,7 @@ impl Pen {
 /// Where and how faint the next shapes are drawn.
 #[derive(Debug, Clone, Copy)]
 pub struct Brush {
-    pub layer: Layer,
+    pub depth: Depth,
     pub opacity: f64,
     pub clip: Option<Rect>,
 }
@@ -56,7 +56,7 @@ pub struct Sheet<'a> {
     typesetter: &'a dyn Typesetter,
     pub bounds: Rect,
     pub brush: Brush,
-    layers: [Vec<Shape>; 5],
+    depths: [Vec<Shape>; 5],
     taken: Vec<Rect>,
     hits: Vec<Hit>,
     /// The run that the next hits belong to.
@@ -65,31 +65,64 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(typesetter: &'a dyn Typesetter, width: f64) -> Self {
-        let brush = Brush { layer: Layer::Back, opacity: 1.0, clip: None };
+        let brush = Brush { depth: Depth::Back, opacity: 1.0, clip: None };
         let bounds = rect(0.0, 0.0, width, 0.0);
         Self {
             typesetter,
             bounds,
             brush,
-            layers: Default::default(),
+            depths: Default::default(),
             taken: Vec::new(),
             hits: Vec::new(),
             panel: 0,
         }
     }
 
-    pub fn finish(self) -> (Vec<Shape>, Vec<Hit>) {
-        (self.layers.into_iter().flatten().collect(), self.hits)
+    pub fn finish(mut self) -> (Vec<Shape>, Vec<Hit>) {
+        self.part_lines_at_labels();
+        (self.depths.into_iter().flatten().collect(), self.hits)
     }
 
-    /// Draws on another layer, fainter by `opacity`, and then restores the brush.
-    pub fn on<T>(&mut self, layer: Layer, opacity: f64, draw: impl FnOnce(&mut Self) -> T) -> T {
+    /// Leaves a gap in each upright line where it would strike through a label.
+    fn part_lines_at_labels(&mut self) {
+        let (mut rest, mut parted) = (std::mem::take(&mut self.depths[Depth::Lines as usize]), Vec::new());
+        rest.reverse();
+        while let Some(shape) = rest.pop() {
+            let crossing = |label: &Shape| match (&shape.geometry, &label.geometry) {
+                (Geometry::Path { points, style }, Geometry::Text { rect, ink, .. })
+                    if *ink != Ink::Surface =>
+                {
+                    let (&[top, foot], gap) = (points.as_slice().try_into().ok()?, rect.grown(1.5, 2.0));
+                    let crosses = top.x == foot.x
+                        && (gap.x..gap.right()).contains(&top.x)
+                        && top.y < gap.bottom()
+                        && gap.y < foot.y;
+                    crosses
+                        .then_some(([[top, point(top.x, gap.y)], [point(top.x, gap.bottom()), foot]], *style))
+                }
+                _ => None,
+            };
+            match self.depths[Depth::Marks as usize].iter().find_map(crossing) {
+                Some((parts, style)) => {
+                    rest.extend(parts.iter().filter(|part| part[0].y < part[1].y).map(|part| Shape {
+                        geometry: Geometry::Path { points: part.to_vec(), style },
+                        ..shape
+                    }))
+                }
+                None => parted.push(shape),
+            }
+        }
+        self.depths[Depth::Lines as usize] = parted;
+    }
+
+    /// Draws at another depth, fainter by `opacity`, and then restores the brush.
+    pub fn on<T>(&mut self, depth: Depth, opacity: f64, draw: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.brush;
-        let layer = if before.layer == Layer::Air { Layer::Air } else { layer };
+        let depth = if before.depth == Depth::Air { Depth::Air } else { depth };
         self.brush = Brush {
-            layer,
+            depth,
             opacity: before.opacity * opacity,
-            clip: before.clip.filter(|_| layer != Layer::Air),
+            clip: before.clip.filter(|_| depth != Depth::Air),
         };
         let result = draw(self);
         self.brush = before;
@@ -126,16 +159,16 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn push(&mut self, figure: Figure) {
-        let Brush { layer, opacity, clip } = self.brush;
+    fn push(&mut self, geometry: Geometry) {
+        let Brush { depth, opacity, clip } = self.brush;
         if opacity > 0.004 {
-            self.layers[layer as usize].push(Shape { figure, opacity, layer, clip });
+            self.depths[depth as usize].push(Shape { geometry, opacity, depth, clip });
         }
     }
 
     pub fn rect(&mut self, rect: Rect, radius: f64, style: Style) {
         if rect.w > 0.0 && rect.h > 0.0 {
-            self.push(Figure::Box { rect, radius: radius.min(rect.w / 2.0).min(rect.h / 2.0), style });
+            self.push(Geometry::Box { rect, radius: radius.min(rect.w / 2.0).min(rect.h / 2.0), style });
         }
     }
 
@@ -148,7 +181,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn path(&mut self, points: &[Point], style: Style) {
-        self.push(Figure::Path { points: points.to_vec(), style });
+        self.push(Geometry::Path { points: points.to_vec(), style });
     }
 
     pub fn level(&mut self, y: f64, left: f64, right: f64, style: Style) {
@@ -172,7 +205,7 @@ impl<'a> Sheet<'a> {
 
     /// Keeps later labels out of `rect`.
     pub fn reserve(&mut self, rect: Rect) {
-        if self.brush.layer != Layer::Air {
+        if self.brush.depth != Depth::Air {
             self.taken.push(rect);
         }
     }
@@ -186,7 +219,13 @@ impl<'a> Sheet<'a> {
     pub fn write(&mut self, text: &str, at: Point, pen: Pen) -> Rect {
         let rect = self.extent(text, at, pen);
         self.reserve(rect);
-        self.push(Figure::Text { rect, text: text.to_owned(), font: pen.font, ink: pen.ink, halo: pen.halo });
+        self.push(Geometry::Text {
+            rect,
+            text: text.to_owned(),
+            font: pen.font,
+            ink: pen.ink,
+            halo: pen.halo,
+        });
         rect
     }
 
@@ -223,7 +262,7 @@ impl<'a> Sheet<'a> {
     pub fn hit(&mut self, subject: Subject, rect: Rect, label: Message) {
         let area = self.brush.clip.unwrap_or(self.bounds);
         let rect = rect.between(area.x, area.right());
-        if rect.w > 0.0 && self.brush.layer != Layer::Air {
+        if rect.w > 0.0 && self.brush.depth != Depth::Air {
             self.hits.push(Hit { target: subject.in_panel(self.panel), rect, label });
         }
     }

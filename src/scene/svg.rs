@@ -84,17 +84,17 @@ fn element(shape: &Shape, colour: &dyn Fn(Ink) -> String) -> String {
             stroke.unwrap_or_default()
         )
     };
-    match &shape.figure {
-        Figure::Box { rect, radius, style } => {
+    match &shape.geometry {
+        Geometry::Box { rect, radius, style } => {
             format!(r#"<rect {} rx="{}" {}/>"#, bounds(*rect), number(*radius), paint(*style))
         }
-        Figure::Path { points, style } => {
+        Geometry::Path { points, style } => {
             let points: Vec<String> =
                 points.iter().map(|point| format!("{},{}", number(point.x), number(point.y))).collect();
             let name = if style.fill.is_some() { "polygon" } else { "polyline" };
             format!(r#"<{name} points="{}" {}/>"#, points.join(" "), paint(*style))
         }
-        Figure::Text { rect, text, font, ink, halo } => {
+        Geometry::Text { rect, text, font, ink, halo } => {
             let halo =
                 halo.map(|halo| format!("<rect {} {}/>", bounds(rect.grown(1.0, 0.0)), paint(fill(halo))));
             // The reader may have other fonts; a fixed length keeps every label in the room that it was given.

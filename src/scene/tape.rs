@@ -11,7 +11,7 @@ use crate::message::Message;
 use crate::query::{Subject, Trace};
 use crate::record::*;
 use crate::scenario::notation::duration;
-use crate::scenario::{ItemId, ItemKind};
+use crate::scenario::{ItemId, ItemKind, Layer};
 
 const TOP: f64 = 20.0;
 const PADDING: f64 = 12.0;
@@ -65,8 +65,11 @@ fn lay_out(trace: &Trace, sheet: &Sheet, step: StepId) -> (Vec<Placed>, f64) {
 
 /// What has been read or sent, newest first.
 fn past(trace: &Trace, step: StepId) -> impl Iterator<Item = Entry> {
-    let sent =
-        trace.record.signals.first_unless(|signal| signal.sent <= step && trace.settings().uses_watermarks());
+    let sent = trace.record.signals.first_unless(|signal| {
+        signal.sent <= step
+            && trace.settings().uses_watermarks()
+            && trace.presentation().shows(Layer::Watermark)
+    });
     let mut signals = SignalId::default().until(sent).rev().peekable();
     let mut items = ItemId::default().until(trace.next_item(step)).rev().peekable();
     let entries = std::iter::from_fn(move || {
@@ -83,7 +86,9 @@ fn past(trace: &Trace, step: StepId) -> impl Iterator<Item = Entry> {
 fn text(trace: &Trace, sheet: &Sheet, entry: Entry) -> String {
     let index = match entry {
         Entry::Signal(id) if trace.signal(id).kind == SignalKind::Idle => return sheet.word("picture.idle"),
-        Entry::Signal(id) => return trace.axis.short(trace.signal(id).watermark),
+        Entry::Signal(id) => {
+            return trace.axis.short(trace.presentation().rounded(trace.signal(id).watermark));
+        }
         Entry::Item(index) => index,
     };
     let item = trace.item(index);
@@ -101,6 +106,9 @@ fn text(trace: &Trace, sheet: &Sheet, entry: Entry) -> String {
 /// Draws the tape, and returns the point that an arriving event sets off from.
 pub fn draw(cx: &Context, sheet: &mut Sheet) -> Point {
     let trace = cx.trace;
+    if !cx.shows(Layer::Tape) {
+        return point(sheet.bounds.w - MARK_HEIGHT, MARK_HEIGHT / 2.0);
+    }
     let strip = rect(0.0, TOP, sheet.bounds.w, height(trace) - TOP);
     let y = TOP + 21.0;
     sheet.bounds.h = strip.bottom();
@@ -121,19 +129,19 @@ pub fn draw(cx: &Context, sheet: &mut Sheet) -> Point {
         let x = mix(before.unwrap_or(placed.x + shift), placed.x, t);
         let area = rect(x, y - MARK_HEIGHT / 2.0, placed.width, MARK_HEIGHT);
         let opacity = if before.is_some() { 1.0 } else { during(cx.phase, 0.15, 0.45) };
-        sheet.on(Layer::Marks, opacity, |sheet| draw_entry(cx, sheet, placed, area));
+        sheet.on(Depth::Marks, opacity, |sheet| draw_entry(cx, sheet, placed, area));
         if cx.arriving().map(|element| Entry::Item(trace.event_of(element))) == Some(placed.entry) {
             departure.x = before.unwrap_or(placed.x) + placed.width / 2.0;
         }
     }
     for placed in earlier.iter().filter(|placed| find(&entries, placed.entry).is_none()) {
         let area = rect(placed.x - shift * t, y - MARK_HEIGHT / 2.0, placed.width, MARK_HEIGHT);
-        sheet.on(Layer::Marks, 1.0 - t, |sheet| draw_entry(cx, sheet, placed, area));
+        sheet.on(Depth::Marks, 1.0 - t, |sheet| draw_entry(cx, sheet, placed, area));
     }
     sheet.brush.clip = None;
 
     let x = mix(then, now, t);
-    sheet.on(Layer::Lines, 1.0, |sheet| {
+    sheet.on(Depth::Lines, 1.0, |sheet| {
         sheet.upright(x, TOP - 3.0, strip.bottom() + 3.0, stroke(Ink::Text, 2.0))
     });
     write_heading(cx, sheet, x);
@@ -146,8 +154,11 @@ fn write_heading(cx: &Context, sheet: &mut Sheet, now: f64) {
     else {
         return;
     };
-    let hint =
-        if cx.trace.settings().uses_watermarks() { "picture.tape-hint" } else { "picture.tape-hint-events" };
+    let hint = if cx.trace.settings().uses_watermarks() && cx.shows(Layer::Watermark) {
+        "picture.tape-hint"
+    } else {
+        "picture.tape-hint-events"
+    };
     sheet.label(&sheet.word(hint), point(heading.right() + 12.0, 8.0), pen(Font::PLAIN, Ink::Muted));
     sheet.label(&sheet.word("picture.now"), point(now, 8.0), pen(Font::BOLD, Ink::Text).centred());
 }
@@ -181,9 +192,12 @@ fn draw_entry(cx: &Context, sheet: &mut Sheet, placed: &Placed, area: Rect) {
                     sheet.pill(area, fill(Ink::Surface).edged(Ink::Text, 1.4));
                     sheet.write(&placed.text, area.centre(), pen(Font::SMALL_BOLD, Ink::Text).centred());
                 }
-                ItemKind::Event { .. } => {
-                    draw_mark(sheet, area, is_read.then_some(arrival.fate), &placed.text)
-                }
+                ItemKind::Event { .. } => draw_mark(
+                    sheet,
+                    area,
+                    is_read.then(|| cx.shown_fate(arrival.fate).unwrap_or(Fate::OnTime)),
+                    &placed.text,
+                ),
                 _ if !is_read => draw_tag(
                     sheet,
                     tag,

@@ -19,12 +19,12 @@ impl Typesetter for Locale {
     }
 }
 
-fn request(step: usize, phase: f64, width: f64) -> Request {
+pub fn request(step: usize, phase: f64, width: f64) -> Request {
     Request { step: StepId::new(step), phase, width, room: 520.0, ..Request::default() }
 }
 
 /// The Compare view gets two other settings to show.
-fn frame_of(trace: &Trace, request: &Request, locale: &Locale) -> Frame {
+pub fn frame_of(trace: &Trace, request: &Request, locale: &Locale) -> Frame {
     let changes =
         [r#"{"window": {"type": "session", "gap": 1500}}"#, r#"{"time": "ingestion", "trigger": null}"#];
     let other = |changes| Trace::run(trace.scenario.configure(changes).unwrap()).unwrap();
@@ -34,9 +34,9 @@ fn frame_of(trace: &Trace, request: &Request, locale: &Locale) -> Frame {
 
 const VIEWS: &[View] = &[View::Timeline, View::Timeline, View::Clocks, View::Pipeline, View::Compare];
 
-fn texts(frame: &Frame) -> Vec<(&str, Rect, &Shape)> {
+pub fn texts(frame: &Frame) -> Vec<(&str, Rect, &Shape)> {
     let text = |shape| match shape {
-        &Shape { figure: Figure::Text { ref text, rect, .. }, .. } => Some((text.as_str(), rect, shape)),
+        &Shape { geometry: Geometry::Text { ref text, rect, .. }, .. } => Some((text.as_str(), rect, shape)),
         _ => None,
     };
     frame.shapes.iter().filter_map(text).collect()
@@ -128,6 +128,24 @@ fn twelve_windows_are_all_readable_even_on_a_phone() {
 }
 
 #[test]
+fn the_picture_rests_on_a_sent_event_and_goes_to_a_window_that_is_asked_about() {
+    let input =
+        json!([{"time": "1s", "key": "a"}, {"time": "2s", "key": "b"}, {"time": "08:36", "key": "b"}]);
+    let trace =
+        trace_of(&json!({"window": {"type": "sliding", "size": "1h", "slide": "5min"}, "input": input}));
+    let sent = Request { sent: Some(Id::new(2)), ..request(trace.last_step().index(), 1.0, 400.0) };
+    let frame = frame_of(&trace, &sent, &LOCALES[0]);
+    let mut labels = Vec::from_iter(texts(&frame).into_iter().filter(|text| text.0.starts_with("[0")));
+    labels.sort_by(|a, b| a.1.y.total_cmp(&b.1.y));
+    assert!(
+        labels.len() == 12 && labels[0].0.starts_with("[07:40") && labels.is_sorted_by_key(|label| label.0),
+        "{labels:?}"
+    );
+    let asked = Request { selected: Some(Subject::Window(Id::new(0)).into()), ..sent };
+    assert!(frame_of(&trace, &asked, &LOCALES[0]).hits.iter().any(|hit| Some(hit.target) == asked.selected));
+}
+
+#[test]
 fn an_event_on_a_boundary_lies_wholly_in_the_later_window() {
     let frame =
         frame_of(&trace_of(&case("0900-belongs-to-the-next-window")), &request(3, 1.0, 770.0), &LOCALES[0]);
@@ -152,7 +170,7 @@ fn an_event_travels_from_the_tape_to_its_lane() {
 #[test]
 fn a_window_lights_up_when_the_watermark_touches_it() {
     let trace = trace_of(&case("picture"));
-    let lit = |phase| find(&frame_of(&trace, &request(9, phase, 770.0), &LOCALES[0]), "[0, 5) fires").len();
+    let lit = |phase| find(&frame_of(&trace, &request(9, phase, 770.0), &LOCALES[0]), "[0, 5) due").len();
     assert_eq!((lit(0.0), lit(0.5), lit(0.9)), (0, 0, 2));
 }
 
@@ -161,10 +179,10 @@ fn the_five_fates_differ_in_shape_alone() {
     let outline = |fate| {
         let mut sheet = sheet::Sheet::new(&LOCALES[0], 100.0);
         mark::draw_mark(&mut sheet, rect(0.0, 0.0, 9.0, 9.0), Some(fate), "");
-        let geometry = |shape: Shape| match shape.figure {
-            Figure::Box { rect, radius, .. } => format!("{rect:?} {radius}"),
-            Figure::Path { points, .. } => format!("{points:?}"),
-            Figure::Text { .. } => String::new(),
+        let geometry = |shape: Shape| match shape.geometry {
+            Geometry::Box { rect, radius, .. } => format!("{rect:?} {radius}"),
+            Geometry::Path { points, .. } => format!("{points:?}"),
+            Geometry::Text { .. } => String::new(),
         };
         sheet.finish().0.into_iter().map(geometry).collect::<String>()
     };

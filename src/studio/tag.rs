@@ -53,6 +53,10 @@ fn words(kind: &Kind, value: &Value) -> String {
         (Kind::Either(plain, _), Value::List(values)) => join(values.iter().map(|value| words(plain, value))),
         (Kind::Either(plain, _), _) => words(plain, value),
         (Kind::Duration(_), &Value::Whole(millis)) => written_duration(millis),
+        (Kind::List(kind @ Kind::Choice(_), ..), Value::List(values)) => {
+            join(values.iter().map(|value| words(kind, value)))
+        }
+        (_, Value::Boolean(true)) => "true".into(),
         (_, Value::Whole(number)) => number.to_string(),
         (_, Value::Text(text)) => text.to_string(),
         (_, Value::Object(_)) => {

@@ -33,7 +33,7 @@ fn typescript_types_are_current() {
     #[rustfmt::skip]
     let declarations = declarations![
         Message, Arg, Settings, TimeDomain, Assigner, WatermarkStrategy, Generator, Emit, LateData, Trigger,
-        Aggregate, Axis, View, Command, Caption, Tone, Tuning, Disorder, Bin, Point, Answer, Losses, Loser,
+        Aggregate, Axis, View, figure::Presentation, Layer, Knob, Numbers, Command, Caption, Tone, Tuning, Disorder, Bin, Point, Answer, Losses, Loser,
         LateEvent, Moment, Mark, Row, Probe, Preview, Fate, Suggestion, Timeliness, Tally, Trim, Snippet, Caveat, Request,
         Frame, Hit, Target, TargetKind, Rect, Ink, Difference, Differences, Entry, Listing, Trap, Remedy,
         Explanation, Fix, Question, Edit, Sending, Presets, RangeTransition, Refusal, StepId, ItemId,

@@ -15,7 +15,8 @@ fn slots(template: &str) -> BTreeSet<&str> {
 fn both_languages_have_the_same_messages_and_slots() {
     let [english, chinese] = &*LOCALES;
     let in_files = english.0.iter().map(|(code, template)| (code.as_str(), template.as_str().unwrap()));
-    for (code, template) in in_files {
+    // An author's text comes in both languages, and each takes its own.
+    for (code, template) in in_files.filter(|entry| entry.0 != "authored") {
         assert_eq!(slots(&chinese.template(code)), slots(template), "{code}");
     }
     // The caveats have their English in the exported job.

@@ -91,7 +91,7 @@ impl Painter {
             }
             for shape in run {
                 context.set_global_alpha(shape.opacity);
-                self.figure(&shape.figure)?;
+                self.geometry(&shape.geometry)?;
             }
             context.restore();
         }
@@ -99,22 +99,22 @@ impl Painter {
         Ok(())
     }
 
-    fn figure(&self, figure: &Figure) -> Result<(), JsValue> {
+    fn geometry(&self, geometry: &Geometry) -> Result<(), JsValue> {
         let context = &self.context;
         context.begin_path();
-        match figure {
-            Figure::Box { rect, radius, style } => {
+        match geometry {
+            Geometry::Box { rect, radius, style } => {
                 context.round_rect_with_f64(rect.x, rect.y, rect.w, rect.h, *radius)?;
                 self.finish_path(*style)
             }
-            Figure::Path { points, style } => {
+            Geometry::Path { points, style } => {
                 points.iter().for_each(|point| context.line_to(point.x, point.y));
                 if style.fill.is_some() {
                     context.close_path();
                 }
                 self.finish_path(*style)
             }
-            Figure::Text { rect, text, font, ink, halo } => {
+            Geometry::Text { rect, text, font, ink, halo } => {
                 self.set_font(*font);
                 let baseline = font.baseline(*rect);
                 if let Some(halo) = halo {

@@ -166,6 +166,18 @@ impl WebTrace {
         self.trace.next_stop(self.step(step), forward).index()
     }
 
+    #[wasm_bindgen(js_name = stepAfter)]
+    pub fn step_after(&self, items: usize) -> usize {
+        self.trace.step_after(items).index()
+    }
+
+    /// The step of the moment that the author has given this name.
+    #[wasm_bindgen(js_name = stepNamed)]
+    pub fn step_named(&self, name: &str) -> Option<usize> {
+        let mut moments = self.trace.presentation().moments.iter();
+        moments.find(|moment| moment.name == name).map(|moment| self.step_after(moment.after))
+    }
+
     pub fn settled(&self, item: usize) -> usize {
         self.trace.settled(ItemId::new(item)).index()
     }

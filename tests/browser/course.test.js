@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import axe from 'axe-core';
 import { lateEvents, openFile, press, saved, scenario, step } from '../support/actions.js';
-import { APP, expectText, startBrowser } from '../support/browser.js';
+import { expectText, startBrowser } from '../support/browser.js';
 import { contents, lessonNamed } from '../support/course.js';
 
 const browser = await startBrowser();
@@ -110,7 +110,7 @@ test('stored progress is read, and progress that cannot be read is set aside', a
   const page = await browser.openApp(t);
   const store = async (text) => {
     await page.evaluate((text) => localStorage.setItem('latecomer.progress', text), text);
-    await page.goto(browser.origin + APP);
+    await page.reload();
   };
   await store('{"version":2}');
   await page.getByRole('button', { name: 'Start learning' }).waitFor();

@@ -42,7 +42,7 @@ async function reload(page) {
 
 async function secondTab(page) {
   const other = await page.context().newPage();
-  await other.goto(browser.origin + APP);
+  await other.goto(`${browser.origin}${APP}#playground`);
   await caption(other).waitFor();
   return other;
 }
@@ -228,7 +228,7 @@ test('an edit of large work survives a reload that comes at once, and a cancelle
   await page.addInitScript(() => {
     const cancel = () => {
       const button = document
-        .querySelector('latecomer-player')
+        .querySelector('#app latecomer-player')
         ?.shadowRoot.querySelector('progress + button');
       if (button) Object.assign(globalThis, { isCancelled: !button.click() });
       else setTimeout(cancel);
@@ -298,7 +298,7 @@ test('without storage the page says so, and not again once that is dismissed', a
         },
       });
   });
-  await page.goto(browser.origin + APP);
+  await page.goto(`${browser.origin}${APP}#playground`);
   await caption(page).waitFor();
   await show(page, mine);
   await expectText(page.locator('.notice'), 'not storing your work');

@@ -391,7 +391,7 @@ test('it works from another origin', async (t) => {
 
 test('the site and its frame page work from file://', async (t) => {
   const page = await browser.newPage(t);
-  await page.goto(new URL('../../dist/site/index.html', import.meta.url).href);
+  await page.goto(new URL('../../dist/site/index.html#playground', import.meta.url).href);
   await expectText(caption(page), 'The event at 1 s');
   await page.goto(
     new URL('../../dist/site/embed.html?events=1+7+2&start=end&onclick=x', import.meta.url).href,

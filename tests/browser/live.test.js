@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { step } from '../support/actions.js';
+import { press, step } from '../support/actions.js';
 import { violations } from '../support/axe.js';
 import { expectText, startBrowser } from '../support/browser.js';
 import { scenarioOf } from '../support/results.js';
@@ -78,7 +78,7 @@ test('the viewer can send, turn knobs and change settings while it runs', async 
   await reaches(page, from + 20);
   assert.ok((await counters(page))[0] - before > 40, 'the rate has gone up');
 
-  await button(page, 'End the input').click();
+  await press(page, 'End the input');
   await expectText(page.locator('.live .state'), /Paused/);
   assert.equal(await player(page).evaluate((element) => element.results().at(-1).watermark), 'end');
 });
@@ -110,7 +110,7 @@ for (const [name, fullscreen] of [
   test(`presenter mode enlarges the picture and steps by key, ${name} the Fullscreen API`, async (t) => {
     const page = await browser.openApp(t, own, { viewport: { width: 1920, height: 1080 } });
     if (!fullscreen) await page.evaluate(() => delete Element.prototype.requestFullscreen);
-    await button(page, 'Present').click();
+    await press(page, 'Present');
     await page.waitForFunction((wanted) => {
       const canvas = document.querySelector('latecomer-player').shadowRoot.querySelector('canvas');
       const isSharp = canvas.width > 1.4 * canvas.clientWidth;
@@ -126,7 +126,7 @@ for (const [name, fullscreen] of [
       await page.keyboard.press(key);
     assert.equal(await step(page), last - 2);
     await page.keyboard.press('Escape');
-    await page.locator('#present:focus').waitFor();
+    await page.locator('#share-menu-button:focus').waitFor();
     await page.waitForFunction(() => !document.fullscreenElement);
   });
 }
@@ -145,7 +145,7 @@ test('on a phone, in Chinese and dark, a demo fits and axe finds nothing', async
   for (const name of ['放映', '退出']) {
     assert.deepEqual(await violations(page), []);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    await button(page, name).tap();
+    await press(page, name);
   }
 });
 

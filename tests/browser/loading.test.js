@@ -158,7 +158,7 @@ test('so is the app’s, and only once', async (t) => {
   page.on('request', (request) => files.push(request.url().split('/').at(-1)));
   const wasm = page.waitForRequest('**/studio.wasm');
   await page.route('**/app.js', (route) => wasm.then(() => route.continue()));
-  await page.goto(browser.origin + APP);
+  await page.goto(`${browser.origin}${APP}#playground`);
   await caption(page).waitFor();
   assert.deepEqual(wasmOf(files), ['studio.wasm']);
 });

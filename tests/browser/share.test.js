@@ -39,7 +39,7 @@ test('a link opens the scenario, the view, the moment and the question', async (
   await seek(page, 16);
   await target(page, 'window', 'user2’s window [5, 10)').click();
   await page.getByRole('radio', { name: 'Pipeline' }).check();
-  await press(page, 'Share');
+  await press(page, 'Link and pictures');
   const link = await page.getByRole('textbox', { name: 'Link to this moment' }).inputValue();
   assert.deepEqual(await violations(page), []);
 
@@ -91,7 +91,7 @@ test('a cut, damaged, newer or oversized link says so, and leaves the work alone
 test('a scenario too big for a link is offered as a file', async (t) => {
   const input = Array.from({ length: 8000 }, (_, at) => ({ at, time: (at * 7919) % 100_003 }));
   const page = await browser.openApp(t, { window: picture.window, input });
-  await press(page, 'Share');
+  await press(page, 'Link and pictures');
   assert.deepEqual(
     JSON.parse(readFileSync(await (await downloaded(page, 'Save as a file')).path())).input,
     input,
@@ -135,7 +135,7 @@ test('the tag, the iframe and the single file each show this moment elsewhere', 
 test('SVG and PNG show what the screen shows, with keys as text', async (t) => {
   const page = await browser.openApp(t, hostile, { locale: 'zh-CN' });
   await seek(page, 16);
-  await press(page, '分享');
+  await press(page, '链接和图片');
   const svg = readFileSync(await (await downloaded(page, '这一步的 SVG')).path(), 'utf8');
   const png = readFileSync(await (await downloaded(page, '这一步的 PNG')).path(), 'base64');
   const seen = await page.evaluate(
@@ -178,7 +178,7 @@ test('SVG and PNG show what the screen shows, with keys as text', async (t) => {
 
 test('a GIF has every step, shows its progress and can be cancelled', async (t) => {
   const page = await browser.openApp(t, picture);
-  await press(page, 'Share');
+  await press(page, 'Link and pictures');
   await press(page, 'GIF of the run');
   await page.waitForFunction(() => document.querySelector('#share progress')?.value > 0);
   await press(page, 'Cancel');
@@ -186,7 +186,7 @@ test('a GIF has every step, shows its progress and can be cancelled', async (t) 
   await page.keyboard.press('Escape');
 
   await show(page, { window: picture.window, input: [{ time: 1000 }] });
-  await press(page, 'Share');
+  await press(page, 'Link and pictures');
   const gif = readFileSync(await (await downloaded(page, 'GIF of the run')).path());
   const frames = await page.evaluate(
     async (bytes) => {

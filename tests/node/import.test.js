@@ -121,7 +121,9 @@ test('input past a limit is refused by name', async (t) => {
 
 test('both languages word the same messages with the same slots', () => {
   const slots = (file) =>
-    Object.entries(json(file)).map(([code, text]) => [code, text.match(/\{\w+\}/g)?.sort()]);
-  for (const part of ['player', 'studio'].map((name) => `../../www/locales/${name}`))
+    Object.entries(json(file))
+      .filter(([code]) => code !== 'authored')
+      .map(([code, text]) => [code, text.match(/\{\w+\}/g)?.sort()]);
+  for (const part of ['player', 'lesson', 'studio'].map((name) => `../../www/locales/${name}`))
     assert.deepEqual(slots(`${part}.zh.json`), slots(`${part}.en.json`));
 });

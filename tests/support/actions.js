@@ -5,7 +5,18 @@ import { readFileSync } from 'node:fs';
 const player = (page) => page.locator('latecomer-player').first();
 
 export const caption = (page) => page.locator('.player .caption').first();
-export const press = (page, name) => page.getByRole('button', { name, exact: true }).first().click();
+
+const FOLDED = /^(In order|Out of order|Late|Too late|Wait .*|End the input|.* a watermark)$/;
+
+/** Presses a button. In the app it first opens the menu or the fold that the button is in. */
+export async function press(page, name) {
+  const menu = page.locator('#file-menu, #share-menu').filter({ has: page.getByText(name, { exact: true }) });
+  if (await menu.count()) await page.locator(`#${await menu.getAttribute('id')}-button`).click();
+  const fold = page.locator('.send [aria-expanded="false"]');
+  if (FOLDED.test(name) && (await fold.count())) await fold.click();
+  await page.getByRole('button', { name, exact: true }).first().click();
+}
+
 export const step = (page) => player(page).evaluate((element) => element.step);
 export const seek = (page, to) =>
   player(page).evaluate((element, to) => element.seek(to ?? element.steps), to);

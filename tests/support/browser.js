@@ -74,7 +74,7 @@ export async function startBrowser() {
   /** The app; with a scenario, it is paused on that scenario's last step. */
   async function openApp(test, scenario, options) {
     const page = await newPage(test, options);
-    await page.goto(server.origin + APP);
+    await page.goto(`${server.origin}${APP}#playground`);
     await page.locator('.caption').waitFor();
     if (scenario) await show(page, scenario);
     return page;

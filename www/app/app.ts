@@ -10,12 +10,12 @@ import { icon, iconButton } from '../player/icons.js';
 import { adopt } from '../player/styles.js';
 import type { Trace } from '../runtime/engine.js';
 import type { Scenario } from '../runtime/format.js';
-import { chooseLanguage } from '../runtime/messages.js';
 import type { StudioSession } from '../studio/build.js';
 import { checkSize, decodeScenario } from '../studio/decode.js';
 import { WORDS } from '../studio/words.js';
 import { DocumentList } from './documents/list.js';
 import { nameOf, Workspace } from './documents/workspace.js';
+import { applyLook } from './door/look.js';
 import { examples, story } from './examples.js';
 import { FlinkPanel } from './flink/panel.js';
 import { helpDialog, showHelp } from './help.js';
@@ -25,7 +25,9 @@ import { addLive, type Live, liveMenu, livePanel, type Presenter } from './live/
 import { outputTable } from './output.js';
 import { isDialogOpen } from './parts/dialog.js';
 import { KEYS, MOON, SUN } from './parts/icons.js';
+import { menu } from './parts/menu.js';
 import { Notices } from './parts/notices.js';
+import playerStyles from './player.css?inline';
 import { Controls } from './settings/controls.js';
 import { settingsPanel } from './settings/panel.js';
 import { EmbedDialog } from './share/embed.js';
@@ -37,7 +39,7 @@ import type { Shown } from './storage/tab.js';
 import { TunePanel } from './tune/panel.js';
 
 /** The height of everything on the page but the picture, at desktop widths. */
-const CHROME_HEIGHT = 345;
+const CHROME_HEIGHT = 219;
 const SIDE_COLUMN_FROM = 1240;
 
 export class App {
@@ -82,12 +84,20 @@ export class App {
   async start(): Promise<void> {
     const { session } = this;
     adopt(document, inspectorStyles);
+    adopt(this.controller.root, playerStyles);
+    this.controller.sendBar.isUnfolded = false;
     this.applyPreferences();
     this.fitPicture();
     session.playback.speed = this.preferences.speed ?? 1;
     this.listen();
     await this.workspace.start();
+    const { hash } = location;
     await this.route.start();
+    if (hash === '#debug') this.open();
+    if (hash === '#figure') {
+      session.goTo(undefined);
+      this.embed.open(true);
+    }
   }
 
   moved(shown: Shown): void {
@@ -189,10 +199,7 @@ export class App {
   }
 
   private applyPreferences(): void {
-    const { language = chooseLanguage(navigator.languages), theme } = this.preferences;
-    this.words = WORDS[language];
-    document.documentElement.lang = language === 'zh' ? 'zh-CN' : 'en';
-    document.documentElement.style.colorScheme = theme ?? '';
+    this.words = WORDS[applyLook(this.preferences)];
     document.title = this.words.say('app.title');
   }
 
@@ -236,14 +243,15 @@ export class App {
   private render(): void {
     this.isQueued = false;
     const { words, session, inspector } = this;
+    const isWide = inspector.isElsewhere;
     render(
       html`${this.topBar()}${this.notices.render()}
         <main>
-          <div class="centre">${this.presenter.bar()}${livePanel(this.demo)}${this.lessons.at('above')}${this.player}${this.tune.render(words)}${this.flink.render()}</div>
+          <div class="centre">${this.presenter.bar()}${isWide ? nothing : livePanel(this.demo)}${this.lessons.at('above', isWide)}${this.player}${this.tune.render(words)}${this.flink.render()}</div>
           <section class="card settings" aria-label=${words.say('app.settings')}>${settingsPanel(this.controls)}</section>
           <div class="side">
-            ${this.lessons.at('beside')}
-            ${inspector.isElsewhere || !session.selected ? html`<div class="card">${inspector.render(true)}</div>` : nothing}
+            ${isWide ? livePanel(this.demo) : nothing}${this.lessons.at('beside', isWide)}
+            ${(session.selected ? inspector.isElsewhere : session.settings.presentation.layers.includes('watermark')) ? html`<div class="card">${inspector.render(true)}</div>` : nothing}
             <section class="card output">${outputTable(session, words, this.demo.firstStep)}</section>
           </div>
         </main>
@@ -263,7 +271,7 @@ export class App {
     };
     const other = words.language === 'zh' ? 'en' : 'zh';
     return html`<header>
-      <h1>Latecomer</h1>
+      <h1><a href="#about">Latecomer</a></h1>
       ${this.lessons.menu()}
       <button type="button" popovertarget="examples">${words.say('app.examples')}${icon('down')}</button>
       <div id="examples" class="menu" popover>${examples.map(example)}</div>
@@ -271,13 +279,18 @@ export class App {
       ${this.documents.button()}
       <span class="title">${title}</span>
       <div class="actions">
-        <button type="button" @click=${() => this.root.querySelector<HTMLElement>('#file')?.click()}>${words.say('app.open')}</button>
-        <button type="button" @click=${() => this.open()}>${words.say('app.import')}</button>
+        ${menu('file-menu', words.say('app.file'), [
+          [words.say('app.open'), () => this.root.querySelector<HTMLElement>('#file')?.click()],
+          [words.say('app.import'), () => this.open()],
+          [words.say('app.save'), () => this.saveFile()],
+          [words.say('app.clear'), () => this.controller.act(() => this.session.edit([{ removeFrom: 0 }]))],
+        ])}
         <input id="file" type="file" hidden @change=${chosen} />
-        <button type="button" @click=${() => this.saveFile()}>${words.say('app.save')}</button>
-        <button type="button" @click=${() => this.share.open()}>${words.say('share.open')}</button>
-        <button type="button" @click=${() => this.embed.open()}>${words.say('embed.open')}</button>
-        ${this.presenter.button()}
+        ${menu('share-menu', words.say('share.open'), [
+          [words.say('share.link-and-pictures'), () => this.share.open()],
+          [words.say('embed.open'), () => this.embed.open()],
+          [words.say('present.enter'), () => this.presenter.enter()],
+        ])}
         <button type="button" lang=${other} @click=${() => this.prefer({ language: other })}>${other === 'zh' ? '中文' : 'English'}</button>
         ${iconButton(isDark ? SUN : MOON, words.say(isDark ? 'app.light' : 'app.dark'), () => this.prefer({ theme: isDark ? 'light' : 'dark' }))}
         ${iconButton(KEYS, words.say('help.title'), showHelp)}

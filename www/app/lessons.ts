@@ -26,8 +26,6 @@ export class Lessons implements Course {
   /** What this tab last said of each lesson. Another tab may be at another stop. */
   private readonly recorded = new Map<string, string>();
   private readonly slot: LessonSlot;
-  /** The width from which the page has a right-hand column. */
-  private readonly wide = matchMedia('(width >= 1240px)');
 
   constructor(
     private readonly controller: Controller,
@@ -35,7 +33,7 @@ export class Lessons implements Course {
   ) {
     this.slot = controller.feature(LessonSlot);
     this.slot.course = this;
-    this.wide.addEventListener('change', () => host.update());
+
     addEventListener('storage', ({ key }) => {
       if (key !== PROGRESS) return;
       this.byLesson = loadProgress();
@@ -107,10 +105,10 @@ export class Lessons implements Course {
   }
 
   /** What goes above the player, or at the top of the column beside it. */
-  at(place: 'above' | 'beside'): unknown {
+  at(place: 'above' | 'beside', hasColumn: boolean): unknown {
     const { session } = this.controller;
     if (!session.scenario.lesson) return place === 'beside' ? this.invitation() : nothing;
-    if (this.wide.matches !== (place === 'beside')) return nothing;
+    if (hasColumn !== (place === 'beside')) return nothing;
     this.slot.element.className = `lesson ${place}`;
     return html`<div>${this.slot.element}</div>`;
   }
@@ -134,7 +132,7 @@ export class Lessons implements Course {
       const { element } = this.slot;
       requestAnimationFrame(() => {
         element.shadowRoot?.querySelector('h2')?.focus();
-        if (!this.wide.matches) element.scrollIntoView();
+        if (element.matches('.above')) element.scrollIntoView();
       });
       this.host.update();
     } catch (error) {

@@ -3,10 +3,14 @@ import '../player/controls.css';
 import '../player/form.css';
 import './app.css';
 import './share/share.css';
+import './door/door.css';
+import { USUAL_CONTROLS } from '../player/box.js';
 import { PlayerElement } from '../player/element.js';
 import { FEATURES } from '../player/features/index.js';
 import { studioBuild } from '../studio/build.js';
 import { App } from './app.js';
+import { openDoor } from './door/door.js';
+import { isAtDoor } from './door/places.js';
 
 class StudioPlayer extends PlayerElement {
   constructor() {
@@ -16,11 +20,28 @@ class StudioPlayer extends PlayerElement {
 
 customElements.define('latecomer-player', StudioPlayer);
 
-const root = document.querySelector('#app') as HTMLElement;
-const player = new StudioPlayer();
+const door = document.querySelector('#door') as HTMLElement;
 
-player.ready.then(
-  () => new App(root, player).start(),
-  // The player says why it could not start.
-  () => root.append(player),
-);
+function enterPlayground(): void {
+  const root = document.querySelector('#app') as HTMLElement;
+  const player = new StudioPlayer();
+  door.remove();
+  document.documentElement.classList.add('playground');
+  scrollTo(0, 0);
+  // Even a figure has them all here.
+  player.setAttribute('controls', USUAL_CONTROLS.join(' '));
+  player.ready.then(
+    () => new App(root, player).start(),
+    // The player says why it could not start.
+    () => root.append(player),
+  );
+}
+
+if (isAtDoor()) openDoor(door);
+else enterPlayground();
+
+addEventListener('popstate', () => {
+  if (door.isConnected && !isAtDoor()) enterPlayground();
+  // The playground has no way to stop, and a tab's work outlives a reload.
+  else if (!door.isConnected && isAtDoor()) location.reload();
+});

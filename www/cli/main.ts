@@ -7,6 +7,7 @@ import { version } from '../../package.json';
 import { exportJob } from './export.js';
 import { importFile } from './import.js';
 import { print } from './io.js';
+import { prerender } from './prerender.js';
 import { render } from './render.js';
 import { runFile } from './scenario.js';
 import { serve } from './serve.js';
@@ -20,6 +21,8 @@ Usage:
   latecomer render FILE     Draw a step as SVG, to standard output or -o OUT.svg
                             --step N (default: the last), --view timeline|clocks|pipeline|compare,
                             --lang en|zh, --theme light|dark, --width PIXELS
+  latecomer prerender DIR   Put each player's still picture into its tag, in a folder of HTML
+                            --width PIXELS of the text's column (default 620)
   latecomer tune FILE       Print what each watermark delay costs, and the least that meets
                             --goal: the share or number of events it may lose (default 0.1%)
   latecomer import FILE     Print a data file as a scenario, and say what was guessed
@@ -59,6 +62,7 @@ async function main(args: string[]): Promise<void> {
   if (command.startsWith('-')) return serveApp(args);
   if (command === 'run') return run(rest);
   if (command === 'render') return render(rest);
+  if (command === 'prerender') return prerender(rest);
   if (command === 'tune') return tune(rest);
   if (command === 'import') return importFile(rest);
   if (command === 'export') return exportJob(rest);

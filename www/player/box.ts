@@ -1,12 +1,15 @@
 // All that a player is until its engine is needed: a box of the right height and colour, which watches the page.
 
 import controls from './controls.css?inline';
+import { followMomentLinks } from './moment-links.js';
 import styles from './player.css?inline';
 import { adopt } from './styles.js';
 import { isDarkAround, watchSurroundings } from './surroundings.js';
 import theme from './theme.css?inline';
 
-export const CONTROLS = ['views', 'tools', 'caption', 'transport', 'send'] as const;
+/** Those of a whole player. */
+export const USUAL_CONTROLS = ['views', 'tools', 'caption', 'transport', 'send'] as const;
+export const CONTROLS = [...USUAL_CONTROLS, 'replay', 'late'] as const;
 export type Control = (typeof CONTROLS)[number];
 
 const CSS = theme + controls + styles;
@@ -24,10 +27,13 @@ export class Box {
   /** What the player is rendered into. */
   readonly content = create('div', { part: 'player' });
   isInSight = false;
+  /** What the scenario says, once there is one. Until then the attribute stands in. */
+  isFigure: boolean | undefined;
   /** Called when the look, the size or the place in the page may have changed. */
   onChange: (() => void) | undefined;
   private readonly problem = create('p', { class: 'failure', role: 'alert' });
   private readonly fallback = create('slot');
+  private readonly still = create('slot', { name: 'still' });
   private connection: AbortController | undefined;
 
   constructor(readonly element: HTMLElement) {
@@ -35,6 +41,7 @@ export class Box {
     adopt(this.root, CSS);
     const sensor = create('i', { class: 'sensor' });
     sensor.addEventListener('transitionend', () => this.restyle());
+    this.content.append(this.still);
     this.root.append(this.content, sensor);
   }
 
@@ -49,14 +56,25 @@ export class Box {
   }
 
   shows(control: Control): boolean {
-    return this.listedControls?.includes(control) ?? true;
+    const usual: readonly string[] = this.looksLikeFigure ? ['replay'] : USUAL_CONTROLS;
+    return (this.listedControls ?? usual).includes(control);
   }
 
-  connect(onNear: () => void): void {
+  private get looksLikeFigure(): boolean {
+    return this.isFigure ?? (this.element.getAttribute('figure') ?? 'false') !== 'false';
+  }
+
+  /** The picture that `prerender` has put into the tag gives way to the live one. */
+  hideStill(): void {
+    this.still.remove();
+  }
+
+  connect(onNear: () => void, onMoment: (name: string) => void): void {
     const { element } = this;
     this.connection = new AbortController();
     const { signal } = this.connection;
     watchSurroundings(() => this.restyle(), signal);
+    followMomentLinks(element, onMoment, signal);
     let width: number | undefined;
     const size = new ResizeObserver(() => {
       if (width === element.clientWidth) return;
@@ -90,9 +108,12 @@ export class Box {
     if (element.isConnected) {
       const chosen = element.getAttribute('theme');
       const isDark = chosen === 'dark' || (chosen !== 'light' && isDarkAround(element));
-      const absent = CONTROLS.filter((control) => !this.shows(control)).map((control) => ` no-${control}`);
+      const absent = USUAL_CONTROLS.filter((control) => !this.shows(control)).map(
+        (control) => ` no-${control}`,
+      );
       const height = Number.parseInt(element.getAttribute('height') ?? '', 10);
-      content.className = `player${isDark ? ' dark' : ''}${absent.join('')}`;
+      const isBare = this.looksLikeFigure && !this.shows('views');
+      content.className = `player${isDark ? ' dark' : ''}${isBare ? ' figure' : ''}${absent.join('')}`;
       content.style.setProperty('--height', height > 0 ? `${height}px` : null);
     }
     this.onChange?.();

@@ -3,12 +3,15 @@ import type { Words } from '../runtime/messages.js';
 import type { Sender } from '../session/sender.js';
 import type { Session } from '../session/session.js';
 
+import type { Control } from './box.js';
+
 /** What the parts of a player share. */
 export interface Context {
   readonly root: ShadowRoot;
   readonly session: Session;
   readonly sender: Sender;
   readonly words: Words;
+  shows(control: Control): boolean;
   /** Called before each frame. */
   prepare(): void;
   /** Renders the player again, soon. */

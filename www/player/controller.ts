@@ -31,7 +31,7 @@ export class Controller implements Context {
   readonly session: Session;
   readonly sender: Sender;
   readonly stage: Stage;
-  private readonly sendBar: SendBar;
+  readonly sendBar: SendBar;
   private readonly keySearch: KeySearch;
   private readonly features: Feature[];
   private drawn: View = 'timeline';
@@ -63,6 +63,13 @@ export class Controller implements Context {
   /** This player's own instance of a registered feature. */
   feature<T extends Feature>(Registered: FeatureClass<T>): T {
     return this.features.find((feature) => feature instanceof Registered) as T;
+  }
+
+  /** A figure's caption is one of its layers, whatever controls it has. */
+  shows(control: Control): boolean {
+    const { box } = this.host;
+    if (control !== 'caption') return box.shows(control);
+    return this.session.hasCaptions && (this.session.settings.presentation.isFigure || box.shows(control));
   }
 
   prepare(): void {
@@ -116,7 +123,7 @@ export class Controller implements Context {
 
   render(): TemplateResult {
     const { box } = this.host;
-    const when = (control: Control, part: () => unknown) => (box.shows(control) ? part() : nothing);
+    const when = (control: Control, part: () => unknown) => (this.shows(control) ? part() : nothing);
     const toolbar = html`<div class="toolbar">${when('views', () => this.tabs())}${when('tools', () => this.tools())}</div>`;
     const causes = this.features.flatMap((feature) => feature.causes?.() ?? []);
     return html`${this.added('header')}${box.shows('views') || box.shows('tools') ? toolbar : nothing}

@@ -109,6 +109,13 @@ export abstract class PlayerElement extends Element {
     this.#whenReady(({ playback }) => playback.play());
   }
 
+  /** Plays the next step, or takes the last one back, and returns whether there was one. Before `ready` there is none. */
+  advance(isForward = true): boolean {
+    const hasStep = isForward ? this.step < this.steps : this.step > 0;
+    if (hasStep) this.#whenReady(({ playback }) => (isForward ? playback.forward() : playback.back()));
+    return hasStep;
+  }
+
   pause(): void {
     this.#whenReady(({ playback }) => playback.pause());
   }
@@ -121,7 +128,10 @@ export abstract class PlayerElement extends Element {
 
   /** @internal */
   connectedCallback(): void {
-    this.#box.connect(() => this.#loader.start());
+    this.#box.connect(
+      () => this.#loader.start(),
+      (name) => this.#whenReady((session) => session.playToMoment(name)),
+    );
   }
 
   /** @internal */

@@ -158,7 +158,7 @@ export class Form {
     this.host.endEdit();
   }
 
-  private note(id: string, hint?: string): TemplateResult | typeof nothing {
+  note(id: string, hint?: string): TemplateResult | typeof nothing {
     const error = this.drafts.get(id)?.error;
     const { words } = this.host;
     // A change can be refused because of another field, which is then named.

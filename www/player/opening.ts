@@ -23,15 +23,17 @@ export interface Base {
 /** Gives an attribute's value, if it applies. */
 export type Attribute = (name: string) => string | null;
 
+export async function baseOfLink(link: string, words: Words): Promise<Base> {
+  const linked = await readLinked(link, words);
+  return { text: toText({ ...linked.scenario, view: linked.view ?? linked.scenario.view }), linked };
+}
+
 export async function fetchBase(origin: Origin, features: FeatureClass[], words: Words): Promise<Base> {
   if (origin.kind !== 'attribute') return origin.kind === 'given' ? { text: origin.text } : {};
   const { name, value } = origin;
   const provide = features.map((feature) => feature.scenarios?.[name]).find(Boolean);
   if (provide) return { text: toText(await provide(value)) };
-  if (name === 'link') {
-    const linked = await readLinked(value, words);
-    return { text: toText({ ...linked.scenario, view: linked.view ?? linked.scenario.view }), linked };
-  }
+  if (name === 'link') return baseOfLink(value, words);
   const response = await fetch(value).catch(() => undefined);
   if (response?.ok) return { text: await response.text() };
   const reason = response ? `HTTP ${response.status}` : { code: 'error.network', args: [] };
@@ -62,7 +64,7 @@ export class PageScenario {
   async loadInto(session: Session, base: Base, attribute: Attribute): Promise<boolean> {
     const attributes = SCENARIO_ATTRIBUTES.flatMap((name): [string, string][] => {
       const value = attribute(name)?.trim();
-      return value ? [[name, value]] : [];
+      return value || (name === 'figure' && value === '') ? [[name, value]] : [];
     });
     if (base.text === undefined && attributes.length === 0) return false;
     const [last, text, events] = [this.last, base.text ?? toText(BLANK), attribute('events')];
@@ -88,12 +90,12 @@ export class PageScenario {
   }
 }
 
-/** Begins where the link, and then the `start` and `autoplay` attributes, say. */
-export function goToStart(session: Session, { linked }: Base, element: Element): void {
-  const start = element.getAttribute('start')?.trim();
+/** Begins where the link, and then the `start` attribute, say. A figure opens on its finished run. */
+export function goToStart(session: Session, { linked }: Base, start: string | null): void {
   if (linked) goToLinked(session, linked);
-  if (start) session.playback.seek(startStep(session, start));
-  if (element.hasAttribute('autoplay')) session.playback.play();
+  else if (session.settings.presentation.isFigure) session.goTo(undefined);
+  if (start?.trim())
+    session.playback.seek(session.trace.stepNamed(start.trim()) ?? startStep(session, start.trim()));
 }
 
 /** The step for a `start` attribute: `start`, `end`, a clock, `#` and a number of items, or all of a moment. */
@@ -101,7 +103,7 @@ function startStep({ trace, steps, input }: Session, start: string): number {
   if (start === 'start' || start === 'end') return start === 'end' ? steps : 0;
   const [, items, time, beat] = /^(?:#(\d{1,9}))?\s*(.*?)(?:\s\+(\d{1,9}))?$/s.exec(start) ?? [];
   const read = Math.min(Number(items ?? 0), input.length);
-  if (!time) return read > 0 ? trace.settled(read - 1) : 0;
+  if (!time) return trace.stepAfter(read);
   try {
     const clock = trace.readTime(time, true);
     const readByThen = items ? read : trace.clocks().filter((at) => at <= clock).length;

@@ -57,7 +57,7 @@ export class Picture {
 
   /** What is on show now. */
   request(): Request {
-    const { playback, selected, view, trace } = this.context.session;
+    const { playback, selected, sent, view, trace } = this.context.session;
     const { leaving } = this;
     const ghost = this.ghost && { ...this.ghost, step: playback.destination };
     const preview = (probe: Probe) =>
@@ -77,6 +77,7 @@ export class Picture {
       ghost,
       previews: (ghost && trace.cost() <= MAX_COST_PREVIEWED && preview(ghost)) || [],
       selected,
+      sent,
     };
   }
 

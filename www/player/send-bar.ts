@@ -7,6 +7,7 @@ import { ScenarioError } from '../runtime/errors.js';
 import type { Command, Suggestion, Timeliness } from '../runtime/generated.js';
 import { Inquiry } from '../session/inquiry.js';
 import type { Context } from './context.js';
+import { icon } from './icons.js';
 
 const FATES: Timeliness[] = ['in-order', 'out-of-order', 'late', 'too-late'];
 
@@ -30,6 +31,8 @@ function partitionOf(command: Command): number | null {
 export class SendBar {
   /** Why the reader's last action was refused. */
   refusal: Refusal | undefined;
+  /** In the app, the buttons can fold away. An embedded player has no such state. */
+  isUnfolded: boolean | undefined;
   private text = '';
   private readonly inquiries: [Timeliness, Inquiry<Suggestion>][];
 
@@ -64,7 +67,7 @@ export class SendBar {
       event.preventDefault();
       this.submit();
     };
-    const reading = this.reading();
+    const [reading, isFolded] = [this.reading(), this.isUnfolded === false];
     return html`<form class="send" @submit=${submit}>
       <div class="line">
         <textarea rows=${Math.min(this.text.split('\n').length, 6)} aria-label=${words.say('send.label')} aria-describedby="reading"
@@ -74,12 +77,20 @@ export class SendBar {
         ${settings.lag.length > 1 ? this.partitions() : nothing}
         <button type="submit">${words.say('send.send')}</button>
       </div>
-      <div class="choices">${FATES.map((wanted, index) => this.fateButton(wanted, answers[index]))}</div>
+      ${isFolded ? nothing : html`<div class="choices">${FATES.map((wanted, index) => this.fateButton(wanted, answers[index]))}</div>`}
       <div class="foot">
         <p id="reading" class=${reading.isError ? 'note error' : 'note'} aria-live="polite">${reading.text}</p>
-        ${this.remedy() ?? this.others()}
+        ${this.remedy() ?? (isFolded ? nothing : this.others())}${this.isUnfolded === undefined ? nothing : this.folder()}
       </div>
     </form>`;
+  }
+
+  private folder(): TemplateResult {
+    const toggle = () => {
+      this.isUnfolded = !this.isUnfolded;
+      this.context.update();
+    };
+    return html`<button type="button" class="quiet" aria-expanded=${Boolean(this.isUnfolded)} @click=${toggle}>${this.context.words.say('send.more')}${icon(this.isUnfolded ? 'up' : 'down')}</button>`;
   }
 
   private exampleTime(inOrder: Suggestion | undefined): number {

@@ -69,7 +69,9 @@ export class Shell implements Host {
       session.wake();
 
       if (rewinds) {
-        goToStart(session, base, this.box.element);
+        const { element } = this.box;
+        goToStart(session, base, element.getAttribute('start'));
+        if (element.hasAttribute('autoplay')) session.playback.play();
       } else {
         session.goTo(moment);
         if (!attribute('view')) session.show(view);
@@ -109,6 +111,15 @@ export class Shell implements Host {
     this.update();
   }
 
+  private followScenario(): void {
+    const { box } = this;
+    const { isFigure } = this.controller.session.settings.presentation;
+    box.hideStill();
+    if (box.isFigure === isFigure) return;
+    box.isFigure = isFigure;
+    box.restyle();
+  }
+
   /** Until a new language has come, or if it never does, the player goes on in the last. */
   private async followLanguage(): Promise<void> {
     const language = languageAround(this.box.element);
@@ -143,6 +154,7 @@ export class Shell implements Host {
     if (!this.box.element.isConnected) return;
     this.guarded(() => {
       session.wake();
+      if (this.isOpen) this.followScenario();
       if (!stage.picture.canvas.isConnected) this.renderControls();
       if (this.isOpen) stage.picture.paint();
       this.renderControls();

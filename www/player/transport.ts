@@ -19,16 +19,15 @@ export function caption({ session, words }: Context): TemplateResult {
     ${prose(words, sentence)}</span></p>`;
 }
 
-export function transport({ session, words }: Context): TemplateResult {
+export function playLabel({ session: { playback, steps }, words }: Context): string {
+  if (playback.playing) return words.say('transport.pause');
+  return words.say(playback.step === steps && steps > 0 ? 'transport.replay' : 'transport.play');
+}
+
+export function transport(context: Context): TemplateResult {
+  const { session, words } = context;
   const { playback, steps, trace } = session;
-  const { step } = playback;
-  const play = words.say(
-    playback.playing
-      ? 'transport.pause'
-      : step === steps && steps > 0
-        ? 'transport.replay'
-        : 'transport.play',
-  );
+  const [{ step }, play] = [playback, playLabel(context)];
   const share = (of: number) => `${(100 * of) / Math.max(steps, 1)}%`;
   // In a lesson, marks ahead of the playhead would give the predictions away.
   const known = session.scenario.lesson ? step : steps;

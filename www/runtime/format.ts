@@ -154,6 +154,37 @@ export interface Scenario {
     /** The time from a source to the window operator: one for all, or one for each partition. */
     lag?: Duration | Duration[];
   }[];
+  /** Shows it as a picture in a text: see docs/figures.md. */
+  figure?: boolean;
+  /** The layers to draw. */
+  show?: 'windows' | 'watermark' | 'tape' | 'late' | 'output' | 'counters' | 'legend' | 'caption'[];
+  /** The settings that get a slider. */
+  knobs?: 'size' | 'slide' | 'gap' | 'offset' | 'delay' | 'allowed-lateness' | 'idle-timeout'[];
+  numbers?: 'auto' | 'exact' | 'rounded' | 'typed';
+  /** Names, colours and braces. */
+  notes?: {
+    on: 'event' | 'window' | 'size' | 'slide' | 'gap' | 'delay';
+    /** The event's own time, or a time in the window. */
+    time?: Time;
+    key?: string;
+    label?: string | {
+      en?: string;
+      zh?: string;
+    };
+    color?: 'purple' | 'blue' | 'teal' | 'green' | 'orange' | 'red';
+    /** Dims all else. */
+    highlight?: boolean;
+  }[];
+  moments?: {
+    /** For links in the prose, and for `start`. */
+    name?: string;
+    /** So many items have had their effects. */
+    after: number;
+    caption?: string | {
+      en?: string;
+      zh?: string;
+    };
+  }[];
   /** Stops, questions and challenges: see docs/course.md. */
   lesson?: object;
   /** The items, in order of arrival. */
@@ -162,4 +193,4 @@ export interface Scenario {
 }
 
 /** @internal The element's attributes that set one of those fields. */
-export const SCENARIO_ATTRIBUTES = ["time", "window", "offset", "watermark", "delay", "interval", "emit", "idle-timeout", "allowed-lateness", "late-data", "trigger", "aggregate", "partitions", "lag", "time-zone", "axis", "view", "outputs", "events"];
+export const SCENARIO_ATTRIBUTES = ["time", "window", "offset", "watermark", "delay", "interval", "emit", "idle-timeout", "allowed-lateness", "late-data", "trigger", "aggregate", "partitions", "lag", "time-zone", "axis", "view", "outputs", "figure", "show", "knobs", "numbers", "notes", "moments", "events"];

@@ -12,7 +12,7 @@ lag: Array<number>, axis: Axis, view: View,
 /**
  * How many outputs the Pipeline view draws.
  */
-outputs: number, };
+outputs: number, presentation: Presentation, };
 
 export type TimeDomain = "event" | "ingestion" | "processing";
 
@@ -33,6 +33,14 @@ export type Aggregate = "count" | "sum" | "min" | "max" | "avg";
 export type Axis = "auto" | "milliseconds" | "seconds" | "time-of-day" | "date";
 
 export type View = "timeline" | "clocks" | "pipeline" | "compare";
+
+export type Presentation = { isFigure: boolean, layers: Array<Layer>, knobs: Array<Knob>, numbers: Numbers, };
+
+export type Layer = "windows" | "watermark" | "tape" | "late" | "output" | "counters" | "legend" | "caption";
+
+export type Knob = "size" | "slide" | "gap" | "offset" | "delay" | "allowed-lateness" | "idle-timeout";
+
+export type Numbers = "auto" | "exact" | "rounded" | "typed";
 
 export type Command = { "event": { time: number, key: string | null, value: number | null, partition: number | null, marker: boolean, } } | { "watermark": { time: number, partition: number | null, } } | { "wait": { duration: number, } } | { "end": { partition: number | null, } };
 
@@ -204,7 +212,11 @@ ghost?: Probe,
 /**
  * What would become of it in each panel, once that is known.
  */
-previews?: Array<Preview | null>, selected?: Target, };
+previews?: Array<Preview | null>, selected?: Target, 
+/**
+ * The item that the reader sent last. The picture stays with it until the next one is read.
+ */
+sent?: ItemId, };
 
 export type Frame = { hits: Array<Hit>, height: number, 
 /**
@@ -232,7 +244,7 @@ export type TargetKind = "event" | "item" | "window" | "lane" | "watermark" | "s
 
 export type Rect = { x: number, y: number, w: number, h: number, };
 
-export type Ink = "text" | "muted" | "faint" | "line" | "surface" | "well" | "open" | "open-fill" | "watermark" | "watermark-fill" | "fired" | "fired-fill" | "update" | "update-fill" | "late" | "late-fill";
+export type Ink = "text" | "muted" | "faint" | "line" | "surface" | "well" | "open" | "open-fill" | "watermark" | "watermark-fill" | "fired" | "fired-fill" | "update" | "update-fill" | "late" | "late-fill" | "accent" | "accent-fill";
 
 export type Difference = { subject: Message, 
 /**

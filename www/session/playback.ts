@@ -6,11 +6,14 @@ import type { Caption } from '../runtime/generated.js';
 const MOTION_MS = 950;
 const PAUSE_MS = 1150;
 const REWIND_MS = 500;
+/** How much shorter the pauses are with no caption to read. */
+const UNCAPTIONED_PACE = 6;
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 10, 100];
 
 export interface Track {
   readonly steps: number;
+  readonly hasCaptions: boolean;
   nextStop(step: number, forward: boolean): number;
 }
 
@@ -181,7 +184,9 @@ export class Playback {
       this.activePacer.spend(elapsed);
       return;
     }
-    const pace = this.state.kind === 'playing-to' ? this.state.pace : 1;
+    const pace =
+      (this.state.kind === 'playing-to' ? this.state.pace : 1) *
+      (this.track.hasCaptions ? 1 : UNCAPTIONED_PACE);
     let left = elapsed;
     while (left > 0) {
       const moving = Math.min(left, (1 - this.phase) * MOTION_MS);

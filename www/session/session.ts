@@ -49,6 +49,9 @@ export type Send = (trace: Trace, step: number) => Sending;
 
 export const BLANK: Scenario = { window: { type: 'tumbling', size: '5s' } };
 
+/** The reader has the prose, and need not wait on each caption. */
+const MOMENT_PACE = 4;
+
 export class Session {
   scenario = BLANK;
   settings: Settings;
@@ -61,6 +64,8 @@ export class Session {
   /** Counts undos and redos. */
   travels = 0;
   selected: Target | undefined;
+  /** The item that the reader has just sent, until the next change. */
+  sent: number | undefined;
   /** A scenario names the view that it opens in; after that it is the reader's choice. */
   view: View = 'timeline';
 
@@ -105,6 +110,19 @@ export class Session {
 
   nextStop(step: number, forward: boolean): number {
     return this.trace.nextStop(step, forward);
+  }
+
+  get hasCaptions(): boolean {
+    return this.settings.presentation.layers.includes('caption');
+  }
+
+  /** Plays what leads up to a moment that the author has named. */
+  playToMoment(name: string): void {
+    const { trace, playback } = this;
+    const step = trace.stepNamed(name);
+    if (step === undefined) throw new Error(`The scenario has no moment named "${name}".`);
+    playback.seek(trace.stepAfter(Math.max(this.itemsRead(step) - 1, 0)));
+    playback.playTo(step, MOMENT_PACE);
   }
 
   /** How far a long run has come, while one is under way. */
@@ -275,6 +293,7 @@ export class Session {
     const job = this.editing(sends.map(round));
     return this.runEdit(job, (trace) => {
       this.extend(job, trace, step);
+      this.sent = last;
       then(trace.settled(last));
     });
   }
@@ -415,6 +434,7 @@ export class Session {
 
   private commit(scenario: Scenario, trace: Trace, step: number): void {
     this.selected = this.stillSelected(scenario, trace);
+    this.sent = undefined;
     this.sleep();
     this.scenario = scenario;
     this.current = trace;

@@ -2,6 +2,8 @@
 
 import caveatsZh from '../locales/caveats.zh.json';
 import errorsZh from '../locales/errors.zh.json';
+import lessonEn from '../locales/lesson.en.json';
+import lessonZh from '../locales/lesson.zh.json';
 import playerEn from '../locales/player.en.json';
 import playerZh from '../locales/player.zh.json';
 import studioEn from '../locales/studio.en.json';
@@ -9,6 +11,6 @@ import studioZh from '../locales/studio.zh.json';
 import { type Language, Words } from '../runtime/messages.js';
 
 export const WORDS: Record<Language, Words> = {
-  en: new Words('en', { ...playerEn, ...studioEn }),
-  zh: new Words('zh', { ...playerZh, ...studioZh, ...errorsZh, ...caveatsZh }),
+  en: new Words('en', { ...playerEn, ...lessonEn, ...studioEn }),
+  zh: new Words('zh', { ...playerZh, ...lessonZh, ...studioZh, ...errorsZh, ...caveatsZh }),
 };

@@ -7,12 +7,12 @@ use crate::message::Message;
 use crate::query::Trace;
 use crate::record::*;
 use crate::scenario::notation::duration;
-use crate::scenario::{LateData, Span};
+use crate::scenario::{LateData, Layer, Span};
 
 pub fn arrived(trace: &Trace, element: ElementId) -> Caption {
     let (Arrival { step, fate, .. }, settings) = (trace.arrival(element), trace.settings());
     let said = Message::new("").phrase("event", names::element(trace, element));
-    let said = said.with("watermark", names::watermark(trace, trace.watermark(step)));
+    let said = said.with("watermark", names::rounded(trace, trace.watermark(step)));
     let (joined, fates) = (trace.joined(element), trace.fates(element));
     let Some(&first) = joined.first() else { return unassigned(trace, element, &fates, said) };
     let (said, bounds) =
@@ -24,10 +24,12 @@ pub fn arrived(trace: &Trace, element: ElementId) -> Caption {
         return caption(Tone::Plain, "lead.counted", said.with("count", joined.len()).coded(code));
     }
 
+    let has_watermark = trace.presentation().shows(Layer::Watermark);
+    let fate = if has_watermark { fate } else { Fate::OnTime };
     let (gap, is_new) = (settings.window.gap(), trace.window(first).opened == step);
     let said = said
         .with("gap", duration(gap.unwrap_or(0)))
-        .with("until", trace.axis.time(trace.cleanup_time(bounds)));
+        .with("until", names::rounded(trace, trace.cleanup_time(bounds)));
     let sentence = match fate {
         _ if trace.merge_by(element).is_some() => said.coded("step.bridges"),
         _ if fates.len() > 1 => overlap(trace, fate, &fates, said),
@@ -45,9 +47,16 @@ pub fn arrived(trace: &Trace, element: ElementId) -> Caption {
         (Fate::LateUpdate, _) => caption(Tone::Update, "lead.late-update", sentence),
         (Fate::Behind, _) => caption(Tone::Watermark, "lead.behind", sentence),
         (_, Some(latest)) => {
-            let code = if settings.generator().follows_latest() { "tail.stays" } else { "tail.older" };
+            let code = if has_watermark && settings.generator().follows_latest() {
+                "tail.stays"
+            } else {
+                "tail.older"
+            };
             let tail = Message::new(code).with("latest", trace.times.time(latest));
             caption(Tone::Plain, "lead.out-of-order", sentence.phrase("tail", tail))
+        }
+        (_, None) if !has_watermark => {
+            caption(Tone::Plain, "lead.counted", sentence.phrase("tail", Message::new("tail.none")))
         }
         (_, None) => caption(Tone::Plain, "lead.on-time", sentence.phrase("tail", Message::new("tail.none"))),
     }
@@ -60,6 +69,7 @@ fn unassigned(trace: &Trace, element: ElementId, fates: &[(Span, Fate)], said: M
         return caption(Tone::Muted, "lead.no-window", said.coded("step.hole"));
     }
     let code = match fates.len() {
+        _ if !trace.presentation().shows(Layer::Watermark) => "step.too-late-plain",
         0 => "step.too-late-hole",
         1 if trace.grid().is_none() => "step.too-late-session",
         1 => "step.too-late",
@@ -69,8 +79,9 @@ fn unassigned(trace: &Trace, element: ElementId, fates: &[(Span, Fate)], said: M
     let outcome =
         if trace.settings().late_data == LateData::Drop { "tail.dropped" } else { "tail.side-output" };
     let said = said.phrase("window", names::window_at(trace, trace.event(element).key, span));
-    let said =
-        said.with("span", names::span(trace, span)).with("until", trace.axis.time(trace.cleanup_time(span)));
+    let said = said
+        .with("span", names::span(trace, span))
+        .with("until", names::rounded(trace, trace.cleanup_time(span)));
     caption(Tone::Late, "lead.too-late", said.phrase("tail", Message::new(outcome)).coded(code))
 }
 

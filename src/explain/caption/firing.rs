@@ -6,11 +6,15 @@ use crate::message::Message;
 use crate::query::Trace;
 use crate::record::*;
 use crate::scenario::notation::duration;
-use crate::scenario::{TimeDomain, Trigger};
+use crate::scenario::{Layer, TimeDomain, Trigger};
 
-/// "The watermark", or "The clock" in processing time.
+/// "The watermark", "The clock" in processing time, or just "Time" where no watermark is drawn.
 fn timekeeper(trace: &Trace) -> Message {
-    Message::new(if trace.settings().time == TimeDomain::Processing { "the.clock" } else { "the.watermark" })
+    Message::new(match trace.settings().time {
+        TimeDomain::Processing => "the.clock",
+        _ if trace.presentation().shows(Layer::Watermark) => "the.watermark",
+        _ => "the.time",
+    })
 }
 
 pub fn fired(trace: &Trace, step: StepId) -> Caption {
@@ -35,6 +39,7 @@ pub fn fired(trace: &Trace, step: StepId) -> Caption {
             Timing::Late => "step.fire-many-late",
             Timing::Count => "step.fire-many-count",
             _ if every > 0 => "step.fire-many-timers",
+            _ if trace.presentation().is_rounded() => "step.fire-many-rounded",
             _ => "step.fire-many",
         };
         let brief = |firing: &Firing| {
@@ -52,20 +57,22 @@ pub fn fired(trace: &Trace, step: StepId) -> Caption {
         Timing::Count if settings.is_count() => "step.fire-full",
         Timing::Count => "step.fire-count",
         Timing::Early => "step.fire-early",
+        Timing::OnTime if trace.presentation().is_rounded() => "step.fire-rounded",
         Timing::OnTime => "step.fire",
         Timing::Late => "step.fire-late",
     };
     let bounds = trace.bounds(firing.window, step);
     let tail = match firing.timing {
+        _ if trace.window(firing.window).closed == step && trace.presentation().is_figure => "tail.none",
         _ if trace.window(firing.window).closed == step => "tail.cleared",
         _ if settings.purge => "tail.purged",
         Timing::OnTime if !trace.lateness(step).is_window_late(bounds) => "tail.kept",
         _ => "tail.none",
     };
-    let tail = Message::new(tail).with("until", trace.axis.time(trace.cleanup_time(bounds)));
+    let tail = Message::new(tail).with("until", names::rounded(trace, trace.cleanup_time(bounds)));
     let said = said
         .phrase("window", names::window(trace, firing.window, step))
-        .with("last", trace.axis.time(bounds.last()));
+        .with("last", names::rounded(trace, bounds.last()));
     let said = said.phrase("result", names::result(trace, firing)).phrase("tail", tail);
     caption(Tone::of_firing(firing), lead, said.coded(code))
 }
@@ -83,7 +90,7 @@ pub fn cleared(trace: &Trace, step: StepId) -> Caption {
     let said = Message::new(code)
         .phrase("time", timekeeper(trace))
         .phrase("window", names::window(trace, window, step));
-    let said = said.with("until", trace.axis.time(trace.cleanup_time(trace.window(window).span)));
+    let said = said.with("until", names::rounded(trace, trace.cleanup_time(trace.window(window).span)));
     caption(
         Tone::Muted,
         "lead.cleared",

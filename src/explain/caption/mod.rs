@@ -8,6 +8,7 @@ mod signal;
 pub use sentence::Caption;
 
 use super::{Tone, names};
+use crate::id::Id;
 use crate::message::Message;
 use crate::query::Trace;
 use crate::record::*;
@@ -16,7 +17,17 @@ use crate::scenario::{Generator, ItemId, ItemKind};
 use sentence::caption;
 
 pub fn of(trace: &Trace, step: StepId) -> Caption {
+    let (shown, items) = (trace.presentation(), trace.next_item(step).index());
+    let authored =
+        shown.moments.iter().filter(|moment| moment.after == items).find_map(|moment| moment.caption.clone());
+    if let Some(sentence) = authored {
+        return caption(Tone::Plain, "tail.none", sentence);
+    }
+    let step = trace.last_shown(step);
     match trace.step(step).action {
+        Action::Start if shown.is_figure => {
+            caption(Tone::Plain, "lead.start", Message::new("step.nothing-yet"))
+        }
         Action::Start if trace.items().is_empty() => {
             caption(Tone::Plain, "lead.start", Message::new("step.empty"))
         }
@@ -41,7 +52,7 @@ fn read(trace: &Trace, id: ItemId, step: StepId) -> Caption {
             caption(Tone::Plain, "lead.on-its-way", said.coded("step.read"))
         }
         ItemKind::Watermark => {
-            let said = said.with("watermark", names::watermark(trace, item.time));
+            let said = said.with("watermark", names::rounded(trace, item.time));
             caption(Tone::Muted, "lead.ignored", said.coded("step.watermark-ignored"))
         }
         ItemKind::End if settings.is_parallel() => {
@@ -57,7 +68,7 @@ fn read(trace: &Trace, id: ItemId, step: StepId) -> Caption {
             caption(
                 Tone::Muted,
                 "lead.wait",
-                said.with("watermark", names::watermark(trace, watermark)).coded(code),
+                said.with("watermark", names::rounded(trace, watermark)).coded(code),
             )
         }
     }

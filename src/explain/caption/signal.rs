@@ -11,7 +11,7 @@ use crate::scenario::notation::duration;
 fn about(trace: &Trace, signal: &Signal) -> Message {
     let timeout = duration(trace.settings().watermark.idle_timeout.unwrap_or(0));
     let said = Message::new("").with("partition", signal.subtask).with("timeout", timeout);
-    said.with("sent", names::watermark(trace, signal.watermark))
+    said.with("sent", names::rounded(trace, signal.watermark))
 }
 
 pub fn sent(trace: &Trace, signal: &Signal) -> Caption {
@@ -24,7 +24,7 @@ pub fn received(trace: &Trace, signal: &Signal) -> Caption {
     let (step, settings) = (signal.received, trace.settings());
     let (watermark, moved) =
         (trace.watermark(step), trace.last_advance(step).is_some_and(|last| last.step == step));
-    let said = about(trace, signal).with("watermark", names::watermark(trace, watermark));
+    let said = about(trace, signal).with("watermark", names::rounded(trace, watermark));
     if !settings.uses_watermarks() {
         let code = if settings.is_count() { "step.unused-by-count" } else { "step.unused-by-clock" };
         return caption(Tone::Muted, "lead.ignored", said.coded(code));
@@ -46,7 +46,11 @@ pub fn received(trace: &Trace, signal: &Signal) -> Caption {
                 _ => "step.follows-latest",
             };
             let said = said.with("latest", trace.axis.time(watermark + settings.watermark.trails_by()));
-            caption(Tone::Watermark, lead, said.with("formula", names::formula(trace, watermark)).coded(code))
+            caption(
+                Tone::Watermark,
+                lead,
+                said.with("formula", names::formula(trace, watermark, true)).coded(code),
+            )
         }
     }
 }
@@ -63,6 +67,6 @@ fn effect(trace: &Trace, moved: bool, step: StepId) -> Message {
         None => "effect.stays",
     };
     Message::new(code)
-        .with("watermark", names::watermark(trace, watermark))
+        .with("watermark", names::rounded(trace, watermark))
         .with("slowest", slowest.unwrap_or_default())
 }

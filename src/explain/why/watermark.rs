@@ -153,7 +153,7 @@ fn add_formula(trace: &Trace, signal: &Signal, explanation: &mut Explanation) {
         (SignalKind::End, _) => said.coded("why.formula-end"),
         (SignalKind::Placed, _) => said.coded("why.formula-hand"),
         (_, generator) => {
-            said.with("formula", names::formula(trace, signal.watermark)).coded(match generator {
+            said.with("formula", names::formula(trace, signal.watermark, false)).coded(match generator {
                 Generator::ClockLag => "why.formula-clock",
                 Generator::Punctuated => "why.formula-marker",
                 Generator::Monotonous => "why.formula-monotonous",

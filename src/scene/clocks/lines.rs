@@ -6,8 +6,8 @@ use crate::id::Id;
 use crate::message::Message;
 use crate::query::Subject;
 use crate::record::{FINAL_WATERMARK, NO_WATERMARK};
-use crate::scenario::Millis;
 use crate::scenario::notation::duration;
+use crate::scenario::{Layer, Millis};
 use crate::scene::mark::fate_ink;
 use crate::scene::motion::{during, mix};
 use crate::scene::shape::*;
@@ -30,15 +30,15 @@ impl Chart<'_> {
         }
         stairs.extend([point(stairs[stairs.len() - 1].x, tip.y), tip]);
         let area = [&stairs[..], &[point(plot.x, tip.y), point(plot.x, plot.bottom())]].concat();
-        sheet.on(Layer::Back, 0.45, |sheet| sheet.path(&area, fill(Ink::WatermarkFill)));
+        sheet.on(Depth::Back, 0.45, |sheet| sheet.path(&area, fill(Ink::WatermarkFill)));
         let start = stairs.iter().rposition(|corner| corner.x <= plot.x).unwrap_or(0);
-        sheet.on(Layer::Lines, 1.0, |sheet| sheet.path(&stairs[start..], stroke(Ink::Watermark, 2.4)));
+        sheet.on(Depth::Lines, 1.0, |sheet| sheet.path(&stairs[start..], stroke(Ink::Watermark, 2.4)));
 
         let name =
-            Message::new("picture.watermark").with("time", names::watermark(trace, trace.watermark(cx.step)));
+            Message::new("picture.watermark").with("time", names::rounded(trace, trace.watermark(cx.step)));
         let clip = sheet.brush.clip.take();
-        sheet.on(Layer::Marks, 1.0, |sheet| {
-            sheet.on(Layer::Lines, 0.6, |sheet| {
+        sheet.on(Depth::Marks, 1.0, |sheet| {
+            sheet.on(Depth::Lines, 0.6, |sheet| {
                 sheet.upright(tip.x, plot.y - 4.0, tip.y, stroke(Ink::Watermark, 1.0).dashed())
             });
             let text = sheet.say(&name);
@@ -68,7 +68,7 @@ impl Chart<'_> {
         if from >= to {
             return;
         }
-        sheet.on(Layer::Windows, 1.0, |sheet| {
+        sheet.on(Depth::Windows, 1.0, |sheet| {
             sheet.path(&[self.diagonal(from), self.diagonal(to)], stroke(Ink::Muted, 1.2).dashed())
         });
         let name = sheet.word(if self.shift == 0 { "clocks.ideal" } else { "clocks.ideal-shifted" });
@@ -91,7 +91,7 @@ impl Chart<'_> {
                 point(from.x.midpoint(to.x), from.y.midpoint(to.y)),
                 pen(Font::SMALL_BOLD, ink).on(Ink::Surface),
             );
-            sheet.on(Layer::Lines, during(cx.phase, 0.7, 1.0), |sheet| {
+            sheet.on(Depth::Lines, during(cx.phase, 0.7, 1.0), |sheet| {
                 sheet.path(&[from, to], stroke(ink, 1.6));
                 [from, to].into_iter().for_each(|end| sheet.dot(end, 2.2, fill(ink)));
                 let sides = if from.y == to.y {
@@ -103,7 +103,7 @@ impl Chart<'_> {
                 let rises = rises.into_iter().skip(usize::from(from.y == to.y));
                 let mut spots =
                     rises.flat_map(|dy| sides.map(|(dx, pen)| (point(middle.x + dx, middle.y + dy), pen)));
-                sheet.on(Layer::Marks, 1.0, |sheet| {
+                sheet.on(Depth::Marks, 1.0, |sheet| {
                     spots.find_map(|(place, pen)| sheet.label_within(plot, &[&text], place, pen))
                 });
             });
@@ -111,9 +111,14 @@ impl Chart<'_> {
         let chosen =
             cx.selected().and_then(Subject::item).filter(|&item| trace.arrival(item).step <= cx.step);
         let watermark = |step| {
-            Some(trace.watermark(step)).filter(|&time| {
-                trace.settings().is_by_event_time() && time != NO_WATERMARK && time != FINAL_WATERMARK
-            })
+            Some(trace.watermark(step))
+                .filter(|&time| {
+                    cx.shows(Layer::Watermark)
+                        && trace.settings().is_by_event_time()
+                        && time != NO_WATERMARK
+                        && time != FINAL_WATERMARK
+                })
+                .map(|time| trace.presentation().rounded(time))
         };
         if let Some(item) = chosen.or(cx.arriving().map(|element| trace.event_of(element))) {
             let (time, step) = (trace.item(item).time, trace.arrival(item).step);

@@ -20,7 +20,7 @@ impl Chart<'_> {
         sheet.upright(plot.x, plot.y, plot.bottom(), stroke(Ink::Faint, 1.0));
         let muted = pen(Font::SMALL, Ink::Muted);
         sheet.label(&sheet.word("clocks.arrival"), point(1.0, plot.y - 13.0), muted);
-        sheet.label(
+        let title = sheet.write(
             &sheet.word("clocks.event-time"),
             point(plot.right(), plot.bottom() + 34.0),
             muted.right(),
@@ -36,12 +36,13 @@ impl Chart<'_> {
             sheet.label(&text, point(plot.x - 7.0, y), muted.right());
         }
         draw_legend(
+            &self.cx,
             sheet,
-            trace,
             point(if sheet.bounds.w < 520.0 { 0.0 } else { plot.x }, plot.bottom() + 34.0),
+            title.x - 8.0,
         );
         if (plot.y..plot.bottom()).contains(&self.now_y()) {
-            sheet.on(Layer::Lines, 0.8, |sheet| {
+            sheet.on(Depth::Lines, 0.8, |sheet| {
                 sheet.level(self.now_y(), plot.x, plot.right(), stroke(Ink::Text, 1.0))
             });
         }
@@ -57,13 +58,14 @@ impl Chart<'_> {
         let newest = arriving.map(|item| (item, trace.item(item).time, cx.now.at));
         let others = events(trace, items).filter(|event| trace.arrival(event.0).step < cx.step);
         for (item, time, at) in newest.into_iter().chain(others) {
+            let Some(fate) = cx.shown_fate(trace.arrival(item).fate) else { continue };
             let (label, place) =
                 (event_label(trace, trace.item(item)), point(cx.scale.at(time), self.clock.at(at)));
             let mark = Rect::around(place, mark_width(sheet, &label), MARK_HEIGHT);
             if arriving == Some(item) && cx.phase < LANDS {
                 let flying =
                     Rect::around(throw(departure, place, during(cx.phase, 0.0, LANDS)), mark.w, mark.h);
-                sheet.on(Layer::Air, 1.0, |sheet| draw_mark(sheet, flying, Some(Fate::OnTime), &label));
+                sheet.on(Depth::Air, 1.0, |sheet| draw_mark(sheet, flying, Some(Fate::OnTime), &label));
             } else if self.plot.overlaps(Rect::around(place, 1.0, 1.0)) {
                 let size = if is_crowded { 6.0 } else { DOT };
                 let mark = if !is_crowded && sheet.is_free(mark.grown(-2.0, -2.0)) {
@@ -71,9 +73,7 @@ impl Chart<'_> {
                 } else {
                     Rect::around(place, size, size)
                 };
-                sheet.on(Layer::Marks, 1.0, |sheet| {
-                    draw_mark(sheet, mark, Some(trace.arrival(item).fate), &label)
-                });
+                sheet.on(Depth::Marks, 1.0, |sheet| draw_mark(sheet, mark, Some(fate), &label));
                 sheet.hit(Subject::Event(item), mark, names::item(trace, item, cx.step));
             }
         }
@@ -98,7 +98,7 @@ impl Chart<'_> {
             bar.y -= 5.0 * below.min(2) as f64;
             let ink = if Tone::of_firing(firing) == Tone::Update { Ink::Update } else { Ink::Fired };
             let t = if firing.step == cx.step { during(cx.phase, 0.0, 0.4) } else { 1.0 };
-            sheet.on(Layer::Windows, t, |sheet| sheet.rect(bar.grown(0.0, 3.0 * pulse(t)), 2.0, fill(ink)));
+            sheet.on(Depth::Windows, t, |sheet| sheet.rect(bar.grown(0.0, 3.0 * pulse(t)), 2.0, fill(ink)));
             boxes.push((firing.window, bar));
             if firings.len() > 40 {
                 continue;
@@ -123,7 +123,7 @@ impl Chart<'_> {
                     )
                 })
             };
-            let label = sheet.on(Layer::Marks, t, write).filter(|_| shown.w > 0.0);
+            let label = sheet.on(Depth::Marks, t, write).filter(|_| shown.w > 0.0);
             let said = Message::new("picture.window")
                 .phrase("window", names::window(trace, firing.window, firing.step));
             let said = said.phrase("state", Message::new("window.firing")).with("results", value);

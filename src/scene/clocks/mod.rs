@@ -15,7 +15,7 @@ use crate::message::Message;
 use crate::query::{Subject, Trace};
 use crate::record::StepId;
 use crate::scenario::time::HOUR;
-use crate::scenario::{KeyId, Millis};
+use crate::scenario::{KeyId, Layer, Millis};
 use chart::{Chart, events, sample};
 
 const AXIS: f64 = 44.0;
@@ -44,8 +44,12 @@ pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     let cx = Context::new(trace, request, Scale::new(shown, left, right));
     let departure = tape::draw(&cx, &mut sheet);
     let top = sheet.bounds.h + 30.0;
-    let plot =
-        rect(left, top, right - left, (request.room - top - AXIS - output::HEIGHT).clamp(220.0, 440.0));
+    let plot = rect(
+        left,
+        top,
+        right - left,
+        (if cx.is_figure() { 0.0 } else { request.room - top - AXIS - output::HEIGHT }).clamp(220.0, 440.0),
+    );
     sheet.bounds.h = plot.bottom() + AXIS;
 
     let whole_run = [StepId::START, trace.last_step()].map(|step| trace.step(step).at).into_iter();
@@ -61,8 +65,10 @@ pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     sheet.brush.clip = Some(plot);
     chart.draw_events(&mut sheet, departure);
     chart.measure(&mut sheet);
-    let boxes = chart.draw_firings(&mut sheet);
-    chart.draw_watermark(&mut sheet);
+    let boxes = if chart.cx.shows(Layer::Windows) { chart.draw_firings(&mut sheet) } else { Vec::new() };
+    if chart.cx.shows(Layer::Watermark) {
+        chart.draw_watermark(&mut sheet);
+    }
     chart.draw_diagonal(&mut sheet);
 
     sheet.brush.clip = None;

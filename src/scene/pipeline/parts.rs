@@ -6,7 +6,7 @@ use crate::message::Message;
 use crate::query::Subject;
 use crate::record::*;
 use crate::scenario::notation::duration;
-use crate::scenario::{Millis, SubtaskId, TimeDomain};
+use crate::scenario::{Layer, Millis, SubtaskId, TimeDomain};
 use crate::scene::context::Context;
 use crate::scene::mark::window_inks;
 use crate::scene::motion::{during, mix, pulse};
@@ -29,9 +29,13 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, plan: &Plan) -> Vec<(WindowId, Rect
         let note = sheet.say(&Message::new("pipeline.more").with("count", hidden));
         sheet.label(&note, point(1.0, plan.shelf.y + 10.0), pen(Font::SMALL, Ink::Muted));
     }
-    draw_clock(cx, sheet, plan);
+    if cx.shows(Layer::Watermark) {
+        draw_clock(cx, sheet, plan);
+    }
     draw_outputs(cx, sheet, plan);
-    draw_shelf(cx, sheet, plan.shelf);
+    if cx.shows(Layer::Windows) {
+        draw_shelf(cx, sheet, plan.shelf);
+    }
     let fired = cx.trace.firings_at(cx.step).iter().take(24);
     fired.map(|firing| (firing.window, plan.shelf)).collect()
 }
@@ -43,7 +47,7 @@ fn shown_from(cx: &Context, phase: f64) -> StepId {
 
 /// A box with a small name over a value.
 fn cell(sheet: &mut Sheet, area: Rect, style: Style, names: &[&str], values: &[&str], ink: Ink) {
-    sheet.on(Layer::Marks, 1.0, |sheet| {
+    sheet.on(Depth::Marks, 1.0, |sheet| {
         let (Point { x, y }, inside) = (area.centre(), area.grown(-2.0, 0.0));
         sheet.rect(area, 8.0, style);
         sheet.label_within(inside, names, point(x, y - 8.0), pen(Font::TINY, Ink::Muted).centred());
@@ -56,6 +60,10 @@ fn cell(sheet: &mut Sheet, area: Rect, style: Style, names: &[&str], values: &[&
 }
 
 fn watermark_texts(cx: &Context, watermark: Millis) -> [String; 2] {
+    if !cx.shows(Layer::Watermark) {
+        return Default::default();
+    }
+    let watermark = cx.trace.presentation().rounded(watermark);
     let full = names::watermark(cx.trace, watermark);
     let short = if watermark == NO_WATERMARK { full.clone() } else { cx.trace.axis.short(watermark) };
     [full, short]
@@ -64,12 +72,13 @@ fn watermark_texts(cx: &Context, watermark: Millis) -> [String; 2] {
 fn draw_input(cx: &Context, sheet: &mut Sheet, plan: &Plan, subtask: SubtaskId, source: Rect, slot: Rect) {
     let (trace, step) = (cx.trace, shown_from(cx, SLOT_AT));
     let input = trace.input(subtask, step);
-    let is_slowest =
-        trace.settings().uses_watermarks() && trace.slowest(shown_from(cx, CLOCK_AT)) == Some(subtask);
+    let is_slowest = cx.shows(Layer::Watermark)
+        && trace.settings().uses_watermarks()
+        && trace.slowest(shown_from(cx, CLOCK_AT)) == Some(subtask);
     let fading = |step| if trace.input(subtask, step).status == InputStatus::Idle { 0.45 } else { 1.0 };
     let opacity = mix(fading(cx.previous()), fading(cx.step), during(cx.phase, SLOT_AT, 0.8));
     let name = format!("P{subtask}");
-    sheet.on(Layer::Windows, opacity, |sheet| {
+    sheet.on(Depth::Windows, opacity, |sheet| {
         let y = source.centre().y;
         let channel = rect(source.right() - 2.0, y - 13.0, slot.x - source.right() + 4.0, 26.0);
         sheet.rect(channel, 0.0, fill(Ink::Well));
@@ -100,6 +109,7 @@ fn draw_input(cx: &Context, sheet: &mut Sheet, plan: &Plan, subtask: SubtaskId, 
         );
 
         let state = match input.status {
+            _ if !cx.shows(Layer::Watermark) => "tail.none",
             InputStatus::Idle => "pipeline.idle",
             InputStatus::Behind => "pipeline.behind",
             _ if input.watermark == FINAL_WATERMARK => "pipeline.ended",
@@ -113,7 +123,14 @@ fn draw_input(cx: &Context, sheet: &mut Sheet, plan: &Plan, subtask: SubtaskId, 
         };
         let ([full, short], state) = (watermark_texts(cx, input.watermark), sheet.word(state));
         let ink = if input.status == InputStatus::Active { Ink::Watermark } else { Ink::Muted };
-        cell(sheet, slot, style, &[&format!("{name} · {state}"), &state, &name], &[&full, &short], ink);
+        cell(
+            sheet,
+            slot,
+            style,
+            &[format!("{name} · {state}").trim_end_matches([' ', '·']), &state, &name],
+            &[&full, &short],
+            ink,
+        );
         let partition = trace.slowest_partition(subtask, step);
         sheet.hit(
             Subject::Source(partition),
@@ -129,7 +146,7 @@ fn draw_input(cx: &Context, sheet: &mut Sheet, plan: &Plan, subtask: SubtaskId, 
         );
     });
 
-    if input.status == InputStatus::Active {
+    if input.status == InputStatus::Active && cx.shows(Layer::Watermark) {
         let from = point(slot.right(), slot.centre().y);
         let x = plan.clock.right() - 12.0;
         let way: Vec<Point> = if plan.is_narrow {
@@ -139,12 +156,12 @@ fn draw_input(cx: &Context, sheet: &mut Sheet, plan: &Plan, subtask: SubtaskId, 
                 .map(|index| curve(from, point(plan.clock.x, plan.clock.centre().y), f64::from(index) / 12.0))
                 .collect()
         };
-        let (layer, style) = if is_slowest {
-            (Layer::Lines, stroke(Ink::Watermark, 2.4))
+        let (depth, style) = if is_slowest {
+            (Depth::Lines, stroke(Ink::Watermark, 2.4))
         } else {
-            (Layer::Windows, stroke(Ink::Faint, 1.0))
+            (Depth::Windows, stroke(Ink::Faint, 1.0))
         };
-        sheet.on(layer, 1.0, |sheet| sheet.path(&way, style));
+        sheet.on(depth, 1.0, |sheet| sheet.path(&way, style));
     }
 }
 
@@ -156,7 +173,7 @@ fn draw_clock(cx: &Context, sheet: &mut Sheet, plan: &Plan) {
     let ink = if by_clock { Ink::Text } else { Ink::Watermark };
     if cx.line_time(cx.step) > cx.line_time(cx.previous()) {
         let t = during(cx.phase, CLOCK_AT - 0.1, 0.9);
-        sheet.on(Layer::Lines, pulse(t), |sheet| {
+        sheet.on(Depth::Lines, pulse(t), |sheet| {
             sheet.rect(plan.clock.grown(6.0 * t, 6.0 * t), 12.0, stroke(ink, 2.0))
         });
     }

@@ -5,7 +5,7 @@ use crate::explain::{Tone, names};
 use crate::id::Id;
 use crate::query::{Subject, Trace, sort_by};
 use crate::record::*;
-use crate::scenario::{ItemId, SubtaskId};
+use crate::scenario::{ItemId, Layer, SubtaskId};
 use crate::scene::context::Context;
 use crate::scene::mark::*;
 use crate::scene::motion::{during, mix, staggered};
@@ -36,7 +36,7 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, plan: &Plan) {
             travellers.iter().zip(before).zip(after).filter(|entry| entry.0.0.received >= cx.step)
         {
             let area = Rect::around(point(mix(from.centre().x, to.centre().x, t), to.centre().y), to.w, to.h);
-            sheet.on(if t < 1.0 { Layer::Air } else { Layer::Marks }, 1.0, |sheet| {
+            sheet.on(if t < 1.0 { Depth::Air } else { Depth::Marks }, 1.0, |sheet| {
                 paint(cx, sheet, traveller, area)
             });
         }
@@ -56,12 +56,20 @@ fn travellers(cx: &Context, sheet: &Sheet, subtask: SubtaskId) -> Vec<Traveller>
             (event_label(trace, trace.item(id)), trace.record.read[id], trace.arrival(id).step);
         Traveller { subject: Subject::Event(id), sent, received, width: mark_width(sheet, &text), text }
     });
-    let signals = trace.sent_by(subtask, cx.step).iter().rev().take(LOOK_BACK).map(|&id| {
-        let Signal { sent, received, kind, watermark, .. } = *trace.signal(id);
-        let text =
-            if kind == SignalKind::Idle { sheet.word("picture.idle") } else { trace.axis.short(watermark) };
-        Traveller { subject: Subject::Signal(id), sent, received, width: tag_width(sheet, &text), text }
-    });
+    let signals = trace
+        .sent_by(subtask, cx.step)
+        .iter()
+        .rev()
+        .take(if cx.shows(Layer::Watermark) { LOOK_BACK } else { 0 })
+        .map(|&id| {
+            let Signal { sent, received, kind, watermark, .. } = *trace.signal(id);
+            let text = if kind == SignalKind::Idle {
+                sheet.word("picture.idle")
+            } else {
+                trace.axis.short(trace.presentation().rounded(watermark))
+            };
+            Traveller { subject: Subject::Signal(id), sent, received, width: tag_width(sheet, &text), text }
+        });
     let mut travellers: Vec<Traveller> =
         events.chain(signals).filter(|traveller| traveller.received >= cx.previous()).collect();
     sort_by(&mut travellers, |traveller| traveller.sent.index() as i64);
@@ -128,14 +136,15 @@ fn draw_leaving(cx: &Context, sheet: &mut Sheet, plan: &Plan) {
     let trace = cx.trace;
     let watermark = trace.watermark(cx.step);
     let fade = |t: f64| (8.0 * t).min(8.0 * (1.0 - t)).min(1.0);
-    if watermark > trace.watermark(cx.previous()) {
-        let (t, text) = (during(cx.phase, CLOCK_AT, 1.0), trace.axis.short(watermark));
+    if watermark > trace.watermark(cx.previous()) && cx.shows(Layer::Watermark) {
+        let (t, text) =
+            (during(cx.phase, CLOCK_AT, 1.0), trace.axis.short(trace.presentation().rounded(watermark)));
         for &output in &plan.outputs {
             let way: Vec<Point> =
                 (0..=16).map(|index| plan.way_out(output, t * f64::from(index) / 16.0)).collect();
-            sheet.on(Layer::Windows, 1.0, |sheet| sheet.path(&way, stroke(Ink::Watermark, 2.4)));
+            sheet.on(Depth::Windows, 1.0, |sheet| sheet.path(&way, stroke(Ink::Watermark, 2.4)));
             let area = Rect::around(plan.way_out(output, t), tag_width(sheet, &text), 18.0);
-            sheet.on(Layer::Air, fade(t), |sheet| {
+            sheet.on(Depth::Air, fade(t), |sheet| {
                 draw_tag(sheet, area, &text, fill(Ink::Watermark), Ink::Surface)
             });
         }
@@ -147,7 +156,7 @@ fn draw_leaving(cx: &Context, sheet: &mut Sheet, plan: &Plan) {
         let t = staggered(cx.phase, 0.1, 1.0, index, count);
         let ink = if Tone::of_firing(firing) == Tone::Update { Ink::Update } else { Ink::Fired };
         let text = format!("✓ {}", names::value(trace, firing));
-        sheet.on(Layer::Air, fade(t), |sheet| {
+        sheet.on(Depth::Air, fade(t), |sheet| {
             sheet.plate(&text, plan.way_out(output, t), pen(Font::BOLD, Ink::Surface).centred(), fill(ink))
         });
     }

@@ -4,15 +4,19 @@ use crate::explain::names;
 use crate::message::Message;
 use crate::scenario::notation::{duration, iso_date};
 use crate::scenario::zone::Zone;
-use crate::scenario::{Axis, Span};
+use crate::scenario::{Axis, Layer, Span};
 use crate::scene::context::Context;
 use crate::scene::mark::draw_legend;
 use crate::scene::scale::draw_time_axis;
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
 
+fn has_title(cx: &Context) -> bool {
+    !cx.is_compact && (cx.shows(Layer::Legend) || !cx.is_figure())
+}
+
 pub fn height(cx: &Context) -> f64 {
-    if cx.is_compact { 24.0 } else { 44.0 }
+    if has_title(cx) { 44.0 } else { 24.0 }
 }
 
 pub fn draw(cx: &Context, sheet: &mut Sheet, plot: Rect) {
@@ -20,9 +24,10 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, plot: Rect) {
     if trace.settings().is_count() {
         draw_ranks(cx, sheet, y);
     } else {
-        draw_time_axis(sheet, &cx.scale, &trace.axis, plot.y, y);
+        // A figure does without grid lines.
+        draw_time_axis(sheet, &cx.scale, &trace.axis, if cx.is_figure() { y } else { plot.y }, y);
     }
-    if cx.is_compact {
+    if !has_title(cx) {
         return;
     }
     let name = if trace.settings().is_count() {
@@ -32,13 +37,14 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, plot: Rect) {
     };
     let name = sheet.say(&name);
     let title = sheet.say(&Message::new("picture.axis").with("name", &name).with("context", context(cx)));
-    sheet.label_within(
+    let title = sheet.label_within(
         sheet.bounds,
         &[&title, &name],
         point(plot.right(), y + 34.0),
         pen(Font::SMALL, Ink::Muted).right(),
     );
-    draw_legend(sheet, trace, point(if sheet.bounds.w < 520.0 { 0.0 } else { plot.x }, y + 34.0));
+    let right = title.map_or(plot.right(), |title| title.x - 8.0);
+    draw_legend(cx, sheet, point(if sheet.bounds.w < 520.0 { 0.0 } else { plot.x }, y + 34.0), right);
 }
 
 /// The date and the zone that the ticks leave unsaid.

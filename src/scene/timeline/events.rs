@@ -1,6 +1,7 @@
 //! Events in their lanes: at rest, in flight from the tape, or as density when there are too many.
 
 use super::lanes::{Lane, Lanes, reach};
+use super::notes::Notes;
 use crate::explain::names;
 use crate::id::Id;
 use crate::message::Message;
@@ -36,6 +37,7 @@ pub fn draw(
     sheet: &mut Sheet,
     lane: &Lane,
     lanes: &Lanes,
+    notes: &Notes,
     departure: Point,
 ) -> Vec<(ElementId, Rect)> {
     let (trace, start) = (cx.trace, cx.scale.visible().start);
@@ -75,33 +77,35 @@ pub fn draw(
             );
             continue;
         }
-        let is_labelled = rest(cx, sheet, element, place, arriving == Some(element));
+        let is_labelled = rest(cx, sheet, notes, element, place);
         placed.extend(is_labelled.then_some((element, place)));
     }
     placed
 }
 
-fn rest(cx: &Context, sheet: &mut Sheet, element: ElementId, place: Rect, is_new: bool) -> bool {
+fn rest(cx: &Context, sheet: &mut Sheet, notes: &Notes, element: ElementId, place: Rect) -> bool {
     let (trace, x) = (cx.trace, cx.x_of(cx.trace.position(element)));
-    let fate = trace.arrival(element).fate;
+    let fate = cx.shown_fate(trace.arrival(element).fate).unwrap_or(Fate::TooLate);
+    let emphasis = notes.on_event(cx, element);
+    let ink = emphasis.inks.map_or(fate_ink(fate), |inks| inks.0);
     let is_labelled = place.h == MARK_HEIGHT && sheet.is_free(place.grown(-3.0, -3.0));
     // A label that the edge of the view would cut becomes a dot.
     let place = if is_labelled { place } else { Rect::around(point(x, place.centre().y), DOT, DOT) };
-    sheet.on(Layer::Marks, 1.0, |sheet| {
+    sheet.on(Depth::Marks, emphasis.opacity, |sheet| {
         let y = place.centre().y;
         if (x - place.centre().x).abs() > 3.0 {
             // A pin shows the exact time of a mark that has been nudged.
-            sheet.level(y, x, place.centre().x, stroke(fate_ink(fate), 1.5));
-            sheet.dot(point(x, y), 2.4, fill(fate_ink(fate)));
+            sheet.level(y, x, place.centre().x, stroke(ink, 1.5));
+            sheet.dot(point(x, y), 2.4, fill(ink));
         }
-        if is_new {
+        if cx.arriving() == Some(element) {
             let ripple = during(cx.phase, LANDS, 1.0);
             let ring = 2.0 + 12.0 * ripple;
-            sheet.on(Layer::Marks, 0.6 * (1.0 - ripple), |sheet| {
-                sheet.pill(place.grown(ring, ring), stroke(fate_ink(fate), 2.0))
+            sheet.on(Depth::Marks, 0.6 * (1.0 - ripple), |sheet| {
+                sheet.pill(place.grown(ring, ring), stroke(ink, 2.0))
             });
         }
-        draw_mark(sheet, place, Some(fate), &event_label(trace, trace.event(element)));
+        draw_mark_in(sheet, place, Some(fate), &event_label(trace, trace.event(element)), ink);
         if trace.event(element).has_marker() && is_labelled {
             draw_marker(sheet, place);
         }
@@ -132,15 +136,15 @@ fn fly(
         throw(departure, touchdown, during(cx.phase, 0.0, LANDS))
     };
     let mark = Rect::around(centre, mark_width(sheet, &label), MARK_HEIGHT);
-    sheet.on(Layer::Air, 1.0, |sheet| {
+    sheet.on(Depth::Air, 1.0, |sheet| {
         draw_mark(sheet, mark, Some(if has_landed { fate } else { Fate::OnTime }), &label)
     });
 }
 
 /// Notes beside the marks, where the windows' labels have left room.
-pub fn annotate(cx: &Context, sheet: &mut Sheet, lane: &Lane, placed: &[(ElementId, Rect)]) {
+pub fn annotate(cx: &Context, sheet: &mut Sheet, lane: &Lane, notes: &Notes, placed: &[(ElementId, Rect)]) {
     let trace = cx.trace;
-    sheet.on(Layer::Marks, 1.0, |sheet| {
+    sheet.on(Depth::Marks, 1.0, |sheet| {
         for &(element, place) in placed {
             let (key, y) = (names::key(trace, trace.event(element).key), place.centre().y);
             let is_mixed = |&(other, near): &(ElementId, Rect)| {
@@ -151,12 +155,19 @@ pub fn annotate(cx: &Context, sheet: &mut Sheet, lane: &Lane, placed: &[(Element
                 continue;
             }
             if lane.is_gutter {
-                let note =
-                    Message::new(if key.is_empty() { "picture.unkeyed-late" } else { "picture.keyed-late" });
-                let note =
-                    sheet.say(&note.with("key", &key).phrase("destination", names::late_destination(trace)));
+                let code = if key.is_empty() { "picture.unkeyed-late" } else { "picture.keyed-late" };
+                let note = sheet.say(
+                    &Message::new(code)
+                        .with("key", &key)
+                        .phrase("destination", names::late_destination(trace)),
+                );
+                let own = notes.label_of(element).map(|label| sheet.say(label)).unwrap_or_default();
                 let pen = pen(Font::PLAIN, Ink::Late);
-                sheet.label_within(lane.area, &[&note, &key], point(place.right() + 9.0, y), pen);
+                let (right, left) = (point(place.right() + 9.0, y), point(place.x - 6.0, y));
+                sheet
+                    .label_within(lane.area, &[&own], right, pen)
+                    .or_else(|| sheet.label_within(lane.area, &[&own], left, pen.right()))
+                    .or_else(|| sheet.label_within(lane.area, &[&note, &key], right, pen));
             } else if trace.settings().aggregate != Aggregate::Count {
                 let value = format!("={}", notation::value(trace.event(element).value));
                 sheet.label(&value, point(place.right() + 3.0, y), pen(Font::TINY, Ink::Muted));
@@ -199,7 +210,7 @@ fn draw_density(cx: &Context, sheet: &mut Sheet, lane: &Lane) {
     };
     let bars: Vec<(f64, f64, f64)> = (0..(strip.w / BAR) as usize).map(bar).collect();
     let fullest = bars.iter().map(|bar| bar.1).fold(1.0, f64::max);
-    sheet.on(Layer::Marks, 0.7, |sheet| {
+    sheet.on(Depth::Marks, 0.7, |sheet| {
         for (x, count, share) in bars.into_iter().filter(|bar| bar.2 > 0.0) {
             let height = (strip.h * count * share / fullest).max(1.5);
             let ink = if lane.is_gutter { Ink::Late } else { Ink::Text };

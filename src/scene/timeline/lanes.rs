@@ -8,7 +8,7 @@ use crate::message::Message;
 use crate::query::Subject;
 use crate::query::Trace;
 use crate::record::{ElementId, Fate, StepId, WindowId};
-use crate::scenario::KeyId;
+use crate::scenario::{KeyId, Layer};
 use crate::scene::context::Context;
 use crate::scene::mark::*;
 use crate::scene::shape::*;
@@ -18,6 +18,10 @@ use crate::scene::sheet::{Sheet, pen};
 const MAX_LAID_OUT: usize = 300;
 /// The spare height around a lane's events when room is short.
 const LEAST_AIR: f64 = 4.0;
+const MOST_AIR: i32 = 56;
+const TIGHTEST: f64 = -13.0;
+const FIGURE_AIR: f64 = 14.0;
+const MAX_FIGURE_LANES: usize = 12;
 const MAX_STACK: usize = 3;
 const MAX_DOTS: usize = 6;
 const MAX_BANDS: usize = 3;
@@ -60,42 +64,66 @@ pub struct Lane {
     /// Sessions that overlap a cleared one, and the band that each gets.
     raised: Vec<(WindowId, usize)>,
     band_height: f64,
-    /// The number of the lane's first window, which takes the top row.
-    pub first_window: i64,
+    /// The numbers of the windows that take the top row: the first, and each that none before it overlaps.
+    tops: Vec<i64>,
+    /// Where windows are drawn across all keys, the strip that they span.
+    pub across: Option<Rect>,
 }
 
 impl Lane {
-    fn new(cx: &Context, sheet: &Sheet, key: KeyId, is_gutter: bool, air: f64) -> Self {
+    fn new(cx: &Context, sheet: &Sheet, key: KeyId, is_gutter: bool) -> Self {
         let trace = cx.trace;
         let stacking = stack(cx, sheet, trace.index().elements.of(key));
-        let grid = trace.grid().filter(|_| !is_gutter);
+        let grid = trace.grid().filter(|_| !is_gutter && cx.shows(Layer::Windows));
         let rows = grid.filter(|grid| grid.overlap() > 1).map(|grid| {
             let stride = (grid.overlap() + MAX_ROWS - 1) / MAX_ROWS;
-            let count = (grid.overlap() + stride - 1) / stride;
-            let labelled = if count <= 4 { 28.0 + (air / 3.0).floor() } else { 28.0 };
-            Rows {
-                count,
-                stride,
-                pitch: if count <= MAX_LABELLED_ROWS { labelled } else { (260.0 / count as f64).min(10.0) },
-            }
+            Rows { count: (grid.overlap() + stride - 1) / stride, stride, pitch: 0.0 }
         });
         let raised =
             if is_gutter || trace.grid().is_some() { Vec::new() } else { raised_sessions(trace, key) };
-        let marks = (stacking.depth as f64 * stacking.pitch()).max(MARK_HEIGHT + 4.0);
-        let band_height = match rows {
+        let mut tops = Vec::new();
+        if let Some(grid) = grid.filter(|_| rows.is_some()) {
+            let mut end = i64::MIN;
+            for span in
+                trace.index().windows.of(key).iter().take(MAX_LAID_OUT).map(|&id| trace.window(id).span)
+            {
+                tops.extend((span.start >= end).then(|| grid.number_at(span.start)));
+                end = span.end;
+            }
+        }
+        let area = rect(cx.scale.left, 0.0, cx.scale.right - cx.scale.left, 0.0);
+        Self { key, is_gutter, area, stacking, rows, raised, band_height: 0.0, tops, across: None }
+    }
+
+    /// Takes so much spare height, and returns its whole height. Below 0, its many rows get thinner.
+    fn fit(&mut self, cx: &Context, spare: f64) -> f64 {
+        let (trace, air) = (cx.trace, spare.max(LEAST_AIR));
+        // In a thin row the label stands beside the dots, and a phone has no room for that.
+        let thinning = if cx.request.width < 520.0 { 0.0 } else { spare.min(0.0) };
+        if let Some(Rows { count, pitch, .. }) = &mut self.rows {
+            *pitch = match *count {
+                ..=4 => 28.0 + (air / 3.0).floor(),
+                ..=MAX_LABELLED_ROWS => 28.0 + thinning,
+                _ => (260.0 / *count as f64).min(10.0),
+            };
+        }
+        let marks = (self.stacking.depth as f64 * self.stacking.pitch()).max(MARK_HEIGHT + 4.0);
+        self.band_height = match self.rows {
             Some(rows) => marks + air.min(14.0) + rows.count as f64 * rows.pitch + 8.0,
-            None if is_gutter => marks + air.min(24.0) + 10.0,
+            None if self.is_gutter => marks + air.min(24.0) + if cx.is_figure() { 0.0 } else { 10.0 },
+            None if is_shared(trace) || !cx.shows(Layer::Windows) => marks + 12.0,
             None => HEADER + marks + air + if trace.settings().lateness() > 0 { 20.0 } else { 12.0 },
         };
-        let bands = raised.iter().map(|raised| raised.1 + 1).max().unwrap_or(1);
-        let first = trace.index().windows.of(key).first().zip(grid);
-        let first_window = first.map_or(0, |(&id, grid)| grid.number_at(trace.window(id).span.start));
-        let area = rect(cx.scale.left, 0.0, cx.scale.right - cx.scale.left, band_height * bands as f64);
-        Self { key, is_gutter, area, stacking, rows, raised, band_height, first_window }
+        self.area.h =
+            self.band_height * self.raised.iter().map(|raised| raised.1 + 1).max().unwrap_or(1) as f64;
+        self.area.h
     }
 
     /// The strip that a window's box spans, where windows do not have rows.
     pub fn band(&self, trace: &Trace, window: Option<WindowId>) -> Rect {
+        if let Some(across) = self.across {
+            return across;
+        }
         let root =
             window.filter(|_| !self.raised.is_empty()).map(|window| trace.successor(window, StepId::NEVER));
         let band = self.raised.iter().find(|raised| Some(raised.0) == root).map_or(0, |raised| raised.1);
@@ -113,14 +141,20 @@ impl Lane {
         let (area, band) = (self.area, self.band(trace, session));
         match self.rows {
             Some(rows) => rect(area.x, area.y + 3.0, area.w, area.h - rows.count as f64 * rows.pitch - 8.0),
-            None if self.is_gutter => area,
+            None if self.is_gutter
+                || self.across.is_some()
+                || !trace.presentation().shows(Layer::Windows) =>
+            {
+                area
+            }
             None => rect(band.x, band.y + HEADER - 2.0, band.w, band.h - HEADER),
         }
     }
 
     /// The strip of a window in a lane with rows; `None` if it is thinned out.
     pub fn row(&self, number: i64) -> Option<Rect> {
-        let (Rows { count, stride, pitch }, index) = (self.rows?, number - self.first_window);
+        let (Rows { count, stride, pitch }, index) =
+            (self.rows?, number - self.tops.iter().rfind(|&&top| top <= number)?);
         let top =
             self.area.bottom() - 3.0 - (count - index.div_euclid(stride).rem_euclid(count)) as f64 * pitch;
         let gap = if pitch > 20.0 { 4.0 } else { 1.0 };
@@ -141,29 +175,43 @@ impl Lanes {
     pub fn new(cx: &Context, sheet: &Sheet, top: f64, room: f64) -> Self {
         let trace = cx.trace;
         let total = trace.keys().len().max(1);
-        let lay_out = |keys: std::ops::Range<usize>, air| {
-            let mut lanes: Vec<Lane> = ids(keys).map(|key| Lane::new(cx, sheet, key, false, air)).collect();
-            if trace.settings().uses_watermarks() && !(cx.is_compact && trace.stage().late.is_empty()) {
-                lanes.push(Lane::new(cx, sheet, trace.late_lane(), true, air));
-            }
-            lanes
-        };
-        let height = |lanes: &[Lane]| lanes.iter().map(|lane| lane.area.h).sum::<f64>();
-
         // A few keys always show together, whatever the room: comparing them is the point.
         let tallest = ids(0..total.min(12))
-            .map(|key| Lane::new(cx, sheet, key, false, LEAST_AIR).area.h)
+            .map(|key| Lane::new(cx, sheet, key, false).fit(cx, LEAST_AIR))
             .fold(1.0, f64::max);
         let fitting = ((room - 40.0).max(0.0) / tallest) as usize;
         let shown = fitting
             .max((if cx.is_compact { 200.0 } else { 480.0 } / tallest).min(4.0) as usize)
-            .clamp(1, total);
+            .max(if cx.is_figure() { MAX_FIGURE_LANES } else { 1 })
+            .min(total);
         let first =
             cx.request.first_lane.unwrap_or_else(|| cx.busy_key().index() / shown * shown).min(total - shown);
-        let roomy =
-            [44.0, 28.0, 20.0, 12.0].into_iter().filter(|_| shown == total).map(|air| lay_out(0..total, air));
-        let roomy = { roomy }.find(|lanes| height(lanes) <= room);
-        let mut lanes = roomy.unwrap_or_else(|| lay_out(first..first + shown, LEAST_AIR));
+        let mut lanes: Vec<Lane> =
+            ids(first..first + shown).map(|key| Lane::new(cx, sheet, key, false)).collect();
+        let height =
+            |lanes: &mut [Lane], spare| lanes.iter_mut().map(|lane| lane.fit(cx, spare)).sum::<f64>();
+        // An empty gutter is the first thing to give way.
+        let is_tight =
+            cx.is_compact || height(&mut lanes, LEAST_AIR) + MARK_HEIGHT > room && lanes[0].rows.is_some();
+        if has_gutter(trace) && !(is_tight && trace.stage().late.is_empty()) {
+            lanes.push(Lane::new(cx, sheet, trace.late_lane(), true));
+        }
+        let spare = match () {
+            () if cx.is_figure() => {
+                if lanes[0].rows.is_some_and(|rows| rows.count > 4) {
+                    TIGHTEST / 2.0
+                } else {
+                    FIGURE_AIR
+                }
+            }
+            () if shown < total => LEAST_AIR,
+            () => (TIGHTEST as i32..=MOST_AIR)
+                .rev()
+                .map(f64::from)
+                .find(|&spare| height(&mut lanes, spare) <= room)
+                .unwrap_or(TIGHTEST),
+        };
+        height(&mut lanes, spare);
         let mut bottom = top;
         for lane in &mut lanes {
             if shown < total && !lane.is_gutter && lane.rows.is_none() && lane.raised.is_empty() {
@@ -173,6 +221,12 @@ impl Lanes {
             }
             lane.area.y = bottom;
             bottom += lane.area.h;
+        }
+        if is_shared(trace) {
+            let keyed = &mut lanes[..shown];
+            let across =
+                Rect { y: top + 3.0, h: keyed[shown - 1].area.bottom() - top - 6.0, ..keyed[0].area };
+            keyed.iter_mut().for_each(|lane| lane.across = Some(across));
         }
         Self { lanes, first, shown, total, bottom }
     }
@@ -194,7 +248,7 @@ impl Lanes {
                 point(1.0, y),
                 pen(Font::BOLD, ink),
             );
-            if index > 0 && (lane.is_gutter || lane.rows.is_some()) {
+            if index > 0 && (lane.is_gutter && !cx.is_figure() || lane.rows.is_some()) {
                 sheet.level(lane.area.y, lane.area.x, lane.area.right(), stroke(Ink::Line, 1.0));
             }
             if !lane.is_gutter {
@@ -202,6 +256,22 @@ impl Lanes {
             }
         }
     }
+}
+
+fn has_gutter(trace: &Trace) -> bool {
+    let shown = trace.presentation();
+    trace.settings().uses_watermarks()
+        && shown.shows(Layer::Late)
+        && !(shown.is_figure && trace.stage().late.is_empty())
+}
+
+/// Whether one box stands for the windows of all keys. They have the same bounds, and differ only once they fire.
+fn is_shared(trace: &Trace) -> bool {
+    let is_tumbling = !trace.settings().is_count() && trace.grid().is_some_and(|grid| grid.overlap() == 1);
+    is_tumbling
+        && trace.keys().len() > 1
+        && trace.presentation().is_figure
+        && !trace.presentation().shows_firings()
 }
 
 fn lane_name(sheet: &Sheet, trace: &Trace, key: KeyId) -> String {
@@ -212,12 +282,23 @@ fn lane_name(sheet: &Sheet, trace: &Trace, key: KeyId) -> String {
 
 /// The width of the column of names on the left.
 pub fn name_width(sheet: &Sheet, trace: &Trace) -> f64 {
+    let shown = trace.presentation();
+    let has_names = trace.keys().iter().any(|key| !key.is_empty())
+        || shown.shows(Layer::Output)
+        || trace.settings().is_parallel();
+    if shown.is_figure && !has_names {
+        return 10.0;
+    }
     let keys = ids(0..trace.keys().len().clamp(1, 50)).map(|key| lane_name(sheet, trace, key));
     let widest = |names: &mut dyn Iterator<Item = String>| {
         names.map(|name| sheet.width(&name, Font::BOLD)).fold(0.0, f64::max)
     };
-    let gutter =
-        widest(&mut trace.settings().uses_watermarks().then(|| sheet.word("picture.too-late")).into_iter());
+    let gutter = widest(
+        &mut has_gutter(trace)
+            .then(|| sheet.word("picture.too-late"))
+            .into_iter()
+            .chain(shown.shows(Layer::Output).then(|| sheet.word("picture.output"))),
+    );
     widest(&mut { keys }).min(sheet.bounds.w * 0.15).max(gutter).max(24.0) + 14.0
 }
 
@@ -228,7 +309,8 @@ pub fn reach(cx: &Context, element: ElementId, width: f64) -> (f64, f64) {
     let pixels = |time: i64| cx.scale.pixels(time as f64);
     let mut left =
         pixels(position) - width / 2.0 + if trace.settings().is_count() { pixels(1) / 2.0 } else { 0.0 };
-    let is_inside = !matches!(trace.arrival(element).fate, Fate::TooLate | Fate::NoWindow);
+    let is_inside =
+        cx.shows(Layer::Windows) && !matches!(trace.arrival(element).fate, Fate::TooLate | Fate::NoWindow);
     if let Some(grid) =
         trace.grid().filter(|grid| is_inside && grid.overlap() == 1 && pixels(grid.size) > width + 10.0)
     {
@@ -240,6 +322,7 @@ pub fn reach(cx: &Context, element: ElementId, width: f64) -> (f64, f64) {
 
 /// Stacks events that would cover each other: with labels if three levels are enough, else as dots.
 fn stack(cx: &Context, sheet: &Sheet, events: &[ElementId]) -> Stacking {
+    let (max_stack, max_dots) = if is_shared(cx.trace) { (1, 2) } else { (MAX_STACK, MAX_DOTS) };
     let attempt = |labelled: bool| {
         let mut ends: Vec<f64> = Vec::new();
         let mut levels = Vec::with_capacity(events.len());
@@ -253,9 +336,9 @@ fn stack(cx: &Context, sheet: &Sheet, events: &[ElementId]) -> Stacking {
             let free = ends.iter().position(|&end| end + if labelled { 3.0 } else { 0.0 } <= left);
             let level = match free {
                 Some(level) => level,
-                None if ends.len() < if labelled { MAX_STACK } else { MAX_DOTS } => ends.len(),
+                None if ends.len() < if labelled { max_stack } else { max_dots } => ends.len(),
                 None if labelled => return None,
-                None => levels.len() % MAX_DOTS,
+                None => levels.len() % max_dots,
             };
             ends.resize(ends.len().max(level + 1), right);
             ends[level] = right;

@@ -3,6 +3,7 @@
 mod axis;
 mod events;
 mod lanes;
+mod notes;
 mod watermark;
 mod window_labels;
 mod window_shape;
@@ -19,7 +20,9 @@ use super::{ghost, output, range, tape};
 use crate::explain::sending::Probe;
 use crate::query::Trace;
 use crate::record::WindowId;
+use crate::scenario::Layer;
 use lanes::Lanes;
+use notes::Notes;
 
 pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     let (left, right) = (name_width(&sheet, trace), request.width - 10.0);
@@ -31,7 +34,12 @@ pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     );
     let departure = tape::draw(&cx, &mut sheet);
     let top = sheet.bounds.h;
-    let panel = draw_panel(&cx, &mut sheet, request.room - top - output::HEIGHT, departure);
+    let panel = draw_panel(
+        &cx,
+        &mut sheet,
+        request.room - top - if cx.shows(Layer::Output) { output::HEIGHT } else { 0.0 },
+        departure,
+    );
     output::draw(&cx, &mut sheet, &panel.boxes);
     panel.finish(&cx, sheet, extent)
 }
@@ -60,10 +68,13 @@ impl Panel {
 pub fn draw_panel(cx: &Context, sheet: &mut Sheet, room: f64, departure: Point) -> Panel {
     let Scale { left, right, .. } = cx.scale;
     let band = rect(left, sheet.bounds.h, right - left, watermark::height(cx));
-    let lanes = Lanes::new(cx, sheet, band.bottom(), room - band.h - axis::height(cx));
-    let plot = rect(left, band.bottom(), right - left, lanes.bottom - band.bottom());
+    let notes = Notes::new(cx, sheet);
+    let top = band.bottom() + notes.height();
+    let lanes = Lanes::new(cx, sheet, top, room - (top - band.y) - axis::height(cx));
+    let plot = rect(left, top, right - left, lanes.bottom - top);
     sheet.bounds.h = plot.bottom() + axis::height(cx);
 
+    notes.draw(cx, sheet, &lanes, plot);
     watermark::draw(cx, sheet, band, plot);
     axis::draw(cx, sheet, plot);
     lanes.draw_names(cx, sheet);
@@ -72,9 +83,9 @@ pub fn draw_panel(cx: &Context, sheet: &mut Sheet, room: f64, departure: Point) 
     let mut boxes = Vec::new();
     sheet.brush.clip = Some(plot.grown(9.0, 0.0));
     for lane in &lanes.lanes {
-        let placed = events::draw(cx, sheet, lane, &lanes, departure);
-        boxes.extend(windows::draw(cx, sheet, lane, plot));
-        events::annotate(cx, sheet, lane, &placed);
+        let placed = events::draw(cx, sheet, lane, &lanes, &notes, departure);
+        boxes.extend(windows::draw(cx, sheet, lane, &notes, plot));
+        events::annotate(cx, sheet, lane, &notes, &placed);
     }
     sheet.brush.clip = None;
     let key = |ghost: &Probe| cx.trace.scenario.input.key_id(&ghost.key).unwrap_or_default();

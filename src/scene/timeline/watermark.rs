@@ -1,10 +1,11 @@
 //! The line that fires windows, and the band above the lanes that says what holds it back.
 
+use super::notes;
 use crate::explain::names;
 use crate::message::Message;
 use crate::query::Subject;
 use crate::record::*;
-use crate::scenario::{Generator, Millis, SubtaskId, TimeDomain};
+use crate::scenario::{Generator, Layer, Millis, NoteSubject, SubtaskId, TimeDomain};
 use crate::scene::context::{Context, LANDS};
 use crate::scene::motion::{during, mix, pulse};
 use crate::scene::shape::*;
@@ -16,7 +17,14 @@ const MAX_ROWS: usize = 8;
 
 pub fn height(cx: &Context) -> f64 {
     match cx.trace.settings() {
-        settings if settings.is_count() => 10.0,
+        settings if settings.is_count() || !cx.shows(Layer::Watermark) => {
+            if cx.shows(Layer::Tape) {
+                10.0
+            } else {
+                2.0
+            }
+        }
+        settings if cx.is_figure() && !settings.is_parallel() => FLAG,
         _ if cx.is_compact => FLAG - 2.0,
         settings if settings.uses_watermarks() => FLAG + ROW * settings.subtasks().len().min(MAX_ROWS) as f64,
         _ => FLAG + 4.0,
@@ -25,23 +33,47 @@ pub fn height(cx: &Context) -> f64 {
 
 pub fn draw(cx: &Context, sheet: &mut Sheet, band: Rect, plot: Rect) {
     let trace = cx.trace;
-    if trace.settings().is_count() {
+    if trace.settings().is_count() || !cx.shows(Layer::Watermark) {
         return;
     }
-    sheet.on(Layer::Marks, 1.0, |sheet| draw_line(cx, sheet, band.y + 19.0, plot));
-    if !trace.settings().uses_watermarks() || cx.is_compact {
+    sheet.on(Depth::Marks, 1.0, |sheet| draw_line(cx, sheet, band.y + 19.0, plot));
+    sheet.on(Depth::Marks, 1.0, |sheet| draw_noted_delay(cx, sheet, band.y + 25.0));
+    if !trace.settings().uses_watermarks()
+        || cx.is_compact
+        || cx.is_figure() && !trace.settings().is_parallel()
+    {
         return;
     }
     for (row, &subtask) in trace.slowest_subtasks(cx.step, MAX_ROWS).iter().enumerate() {
         let y = band.y + FLAG + (row as f64 + 0.4) * ROW;
         let is_idle = trace.input(subtask, cx.step).status == InputStatus::Idle;
         if trace.settings().is_parallel() {
-            sheet.on(Layer::Marks, 1.0, |sheet| draw_input(cx, sheet, subtask, y));
+            sheet.on(Depth::Marks, 1.0, |sheet| draw_input(cx, sheet, subtask, y));
         }
-        sheet.on(Layer::Marks, if is_idle { 0.45 } else { 1.0 }, |sheet| {
-            draw_delay(cx, sheet, subtask, y, plot)
-        });
+        if !cx.is_figure() {
+            sheet.on(Depth::Marks, if is_idle { 0.45 } else { 1.0 }, |sheet| {
+                draw_delay(cx, sheet, subtask, y, plot)
+            });
+        }
     }
+}
+
+/// A brace from the watermark to what it trails, if a note asks for one.
+fn draw_noted_delay(cx: &Context, sheet: &mut Sheet, y: f64) {
+    let (trace, [delay, _]) = (cx.trace, cx.trace.settings().watermark.terms());
+    let note = trace.presentation().notes.iter().find(|note| note.on == NoteSubject::Delay);
+    let Some(note) = note.filter(|_| {
+        delay > 0 && trace.settings().uses_watermarks() && cx.scale.shows(trace.watermark(cx.step))
+    }) else {
+        return;
+    };
+    let (left, right) =
+        (cx.line_x() + 4.0, (cx.line_x() + cx.scale.pixels(delay as f64)).min(cx.scale.right));
+    let (text, pen) = (notes::text(cx, sheet, note, delay), pen(Font::SMALL_BOLD, Ink::Watermark));
+    notes::draw_brace(sheet, left, right, y, Ink::Watermark);
+    sheet
+        .label(&text, point(left.midpoint(right), y - 9.0), pen.centred())
+        .or_else(|| sheet.label(&text, point(left + 2.0, y - 9.0), pen));
 }
 
 fn draw_line(cx: &Context, sheet: &mut Sheet, flag_y: f64, plot: Rect) {
@@ -61,15 +93,15 @@ fn draw_line(cx: &Context, sheet: &mut Sheet, flag_y: f64, plot: Rect) {
         return;
     }
     let x = cx.line_x().clamp(scale.left, scale.right);
-    sheet.on(Layer::Back, 0.38, |sheet| {
+    sheet.on(Depth::Back, 0.38, |sheet| {
         sheet.rect(plot.between(plot.x, x), 0.0, fill(if by_clock { Ink::Line } else { Ink::WatermarkFill }));
     });
     let is_off = !scale.shows(time) && (x == scale.left || x == scale.right);
     let style = if is_off { stroke(ink, 1.2).dashed() } else { stroke(ink, 2.4) };
-    sheet.on(Layer::Lines, 1.0, |sheet| sheet.upright(x, flag_y, plot.bottom(), style));
+    sheet.on(Depth::Lines, 1.0, |sheet| sheet.upright(x, flag_y, plot.bottom(), style));
 
     let name = Message::new(if by_clock { "picture.clock" } else { "picture.watermark" });
-    let said = name.with("time", trace.axis.time(time));
+    let said = name.with("time", names::rounded(trace, time));
     let name = sheet.say(&said);
     let text = match is_off && time != FINAL_WATERMARK {
         true if x == scale.left => format!("← {name}"),
@@ -83,10 +115,10 @@ fn draw_line(cx: &Context, sheet: &mut Sheet, flag_y: f64, plot: Rect) {
         trace.settings().generator().follows_latest() && trace.overtaken_by(trace.event_of(element)).is_some()
     }) {
         let t = during(cx.phase, LANDS, 1.0);
-        sheet.on(Layer::Lines, 0.7 * pulse(t), |sheet| {
+        sheet.on(Depth::Lines, 0.7 * pulse(t), |sheet| {
             sheet.rect(flag.grown(5.0 * t, 5.0 * t), 8.0, stroke(ink, 2.0))
         });
-        sheet.on(Layer::Marks, t, |sheet| {
+        sheet.on(Depth::Marks, t, |sheet| {
             let (note, pen) = (sheet.word("picture.stays"), pen(Font::SMALL, ink));
             sheet
                 .label(&note, point(flag.right() + 8.0, flag_y), pen)
@@ -109,7 +141,7 @@ fn draw_input(cx: &Context, sheet: &mut Sheet, subtask: SubtaskId, y: f64) {
 
     let x = mix(scale.pinned(before.watermark), scale.pinned(input.watermark), during(cx.phase, 0.1, 0.85));
     let background = if input.status == InputStatus::Active { Ink::WatermarkFill } else { Ink::Well };
-    sheet.on(Layer::Windows, 1.0, |sheet| {
+    sheet.on(Depth::Windows, 1.0, |sheet| {
         sheet.rect(rect(scale.left, y - 8.0, x - scale.left, 16.0), 3.0, fill(background))
     });
     if input.watermark != NO_WATERMARK {
@@ -119,7 +151,7 @@ fn draw_input(cx: &Context, sheet: &mut Sheet, subtask: SubtaskId, y: f64) {
     let value = match input.watermark {
         NO_WATERMARK => sheet.word("picture.none-yet"),
         FINAL_WATERMARK => sheet.word("picture.ended"),
-        time => trace.axis.time(time),
+        time => names::rounded(trace, time),
     };
     let code = match input.status {
         InputStatus::Idle => "picture.input-idle",
@@ -163,7 +195,7 @@ fn draw_delay(cx: &Context, sheet: &mut Sheet, subtask: SubtaskId, y: f64, plot:
         return;
     }
 
-    sheet.on(Layer::Lines, if before.is_some() { 1.0 } else { t }, |sheet| {
+    sheet.on(Depth::Lines, if before.is_some() { 1.0 } else { t }, |sheet| {
         let line = stroke(Ink::Muted, 1.0);
         let is_clear = sheet.is_free(rect(head + 3.0, y - 1.0, (tail - head - 3.0).max(0.0), 2.0));
         if tail - head > 10.0 && is_clear {
@@ -178,13 +210,15 @@ fn draw_delay(cx: &Context, sheet: &mut Sheet, subtask: SubtaskId, y: f64, plot:
         }
         if is_alone && latest - trails_by > watermark && scale.shows(latest - trails_by) {
             // Where the watermark will go once it is sent.
-            sheet.on(Layer::Lines, 0.7, |sheet| {
+            sheet.on(Depth::Lines, 0.7, |sheet| {
                 sheet.upright(head, y - 7.0, plot.bottom(), stroke(Ink::Watermark, 1.2).dashed())
             });
         }
-        sheet.on(Layer::Marks, 1.0, |sheet| {
-            let (terms, pen) =
-                (names::trailing_terms(trace).join(" + "), pen(Font::SMALL, Ink::Muted).on(Ink::Surface));
+        sheet.on(Depth::Marks, 1.0, |sheet| {
+            let (terms, pen) = (
+                names::trailing_terms(trace, trace.presentation().is_rounded()).join(" + "),
+                pen(Font::SMALL, Ink::Muted).on(Ink::Surface),
+            );
             let code = if trace.settings().generator().follows_latest() {
                 "picture.latest"
             } else {

@@ -6,10 +6,10 @@ use crate::explain::names;
 use crate::message::Message;
 use crate::query::{Subject, Trace, WindowState};
 use crate::record::{Action, FiringId, StepId, WindowId};
-use crate::scenario::Aggregate;
 use crate::scenario::notation::{self, duration};
+use crate::scenario::{Aggregate, Layer};
 use crate::scene::context::Context;
-use crate::scene::mark::window_inks;
+
 use crate::scene::shape::*;
 use crate::scene::sheet::{Sheet, pen};
 
@@ -19,22 +19,30 @@ const MAX_SUMMED: usize = 2000;
 pub fn write_labels(cx: &Context, sheet: &mut Sheet, lane: &Lane, window: &Shown) {
     let (trace, look) = (cx.trace, window.look());
     let step = if cx.now.action == Action::Fire && cx.phase < 0.3 { cx.previous() } else { cx.settled() };
-    let (ink, background) = window_inks(look);
-    let (span, state) = (names::bounds(trace, window.id, step), names::window_state(look));
+    let (ink, background) = window.inks(look);
+    let is_due = look == WindowState::Firing && trace.last_firing(window.id, step).is_none();
+    let state = if is_due { Message::new("window.due") } else { names::window_state(look) };
+    let span = names::bounds(trace, window.id, step);
     let whole = window.rect.between(lane.area.x, lane.area.right());
     let header = if lane.rows.is_some() { whole } else { Rect { h: HEADER, ..whole } };
-    let (results, results_ink) = results(trace, sheet, window.id, step);
+    let (results, results_ink) = match trace.presentation().shows_firings() {
+        true => results(trace, sheet, window.id, step),
+        false => Default::default(),
+    };
     let described = Message::new("picture.window").phrase("window", names::window(trace, window.id, step));
     sheet.hit(
         Subject::Window(window.id),
         header,
         described.phrase("state", state.clone()).with("results", &results[0]),
     );
-    if whole.h < 20.0 {
+    if whole.h < 13.0 || lane.across.is_some() {
         return;
     }
 
-    let (font, y) = if lane.rows.is_some() {
+    let is_thin = whole.h <= 20.0;
+    let (font, y) = if is_thin {
+        (Font::TINY, whole.centre().y)
+    } else if lane.rows.is_some() {
         (Font::SMALL_BOLD, copy_y(whole) - 10.0)
     } else {
         (Font::BOLD, whole.y + 12.5)
@@ -50,24 +58,25 @@ pub fn write_labels(cx: &Context, sheet: &mut Sheet, lane: &Lane, window: &Shown
     };
     let results_pen = pen(font, results_ink.unwrap_or(ink)).right().on(background);
     sheet.label_within(area, &[&results[0], &results[1]], point(whole.right() - margin, y), results_pen);
-    let named = format!("{span} {}", sheet.say(&state));
+    let is_named = !cx.is_figure() && cx.shows(Layer::Watermark);
+    let named = if is_named { format!("{span} {}", sheet.say(&state)) } else { String::new() };
     let start = span.split_once(',').map_or(String::new(), |(start, _)| format!("{start}, …"));
-    sheet.label_within(
-        inside,
-        &[&named, &span, &start],
-        point(whole.x + margin, y),
-        pen(font, ink).on(background),
-    );
+    let name_pen = pen(font, ink).on(background);
+    // In a thin row, a dot may be in the way.
+    let mut places = [whole.x + margin, whole.centre().x].into_iter().take(if is_thin { 2 } else { 1 });
+    places
+        .find_map(|x| sheet.label_within(inside, &[&named, &span], point(x, y), name_pen))
+        .or_else(|| sheet.label_within(inside, &[&start], point(whole.x + margin, y), name_pen));
 
     if let Some(gap) = trace.settings().window.gap() {
-        let full = sheet.say(&Message::new("picture.gap").with("gap", duration(gap)));
+        let full = sheet.say(&Message::new("picture.gap").with("length", duration(gap)));
         let tail = inside.between(window.rect.right() - cx.scale.pixels(gap as f64), f64::MAX);
         let at = point(inside.right() - 2.0, lane.mark_strip(trace, Some(window.id)).centre().y);
         sheet.label_within(tail, &[&full, &duration(gap)], at, pen(Font::SMALL, ink).right().on(background));
     }
-    if look == WindowState::Kept && lane.rows.is_none() {
+    if look == WindowState::Kept && lane.rows.is_none() && cx.shows(Layer::Watermark) {
         let until = trace.cleanup_time(trace.bounds(window.id, step));
-        let note = sheet.say(&Message::new("picture.clears-at").with("time", trace.axis.time(until)));
+        let note = sheet.say(&Message::new("picture.clears-at").with("time", names::rounded(trace, until)));
         let at = point(cx.scale.at(until) + 8.0, whole.bottom() + 7.5);
         sheet.label(&note, at, pen(Font::TINY, Ink::Update));
     }
@@ -78,7 +87,14 @@ fn results(trace: &Trace, sheet: &Sheet, window: WindowId, step: StepId) -> ([St
     let firings = trace.firings_of(window, step);
     let value = |&firing: &FiringId| names::value(trace, trace.firing(firing));
     let Some(last) = firings.last() else {
-        return (std::array::from_fn(|_| contents(trace, window, step)), None);
+        let held = contents(trace, window, step);
+        let is_worded = trace.presentation().is_figure && !held.is_empty() && !trace.settings().is_count();
+        let long = if is_worded {
+            sheet.say(&Message::new("picture.so-far").with("now", &held))
+        } else {
+            held.clone()
+        };
+        return ([long, held], None);
     };
     let said = Message::new("")
         .with("first", value(&firings[0]))

@@ -1,9 +1,11 @@
 //! Where a window is in this frame, and how far it has changed its look.
 
 use super::lanes::Lane;
+use super::notes::Notes;
 use crate::query::WindowState;
 use crate::record::{Action, WindowId};
 use crate::scene::context::{Context, LANDS};
+use crate::scene::mark::window_inks;
 use crate::scene::motion::{during, mix, staggered};
 use crate::scene::shape::*;
 
@@ -15,15 +17,24 @@ pub struct Shown {
     /// It is `change` of the way from the first look to the second.
     pub looks: (WindowState, WindowState),
     pub change: f64,
+    pub has_fired: bool,
+    /// The ink and the fill that a note gives it.
+    pub noted: Option<(Ink, Ink)>,
 }
 
 impl Shown {
     pub fn look(&self) -> WindowState {
         if self.change < 0.5 { self.looks.0 } else { self.looks.1 }
     }
+
+    /// A window that has fired goes on looking like a success once it is cleared.
+    pub fn inks(&self, look: WindowState) -> (Ink, Ink) {
+        let is_done = self.has_fired && look == WindowState::Cleared;
+        self.noted.unwrap_or(window_inks(if is_done { WindowState::Firing } else { look }))
+    }
 }
 
-pub fn place(cx: &Context, lane: &Lane, id: WindowId, joined: &[WindowId]) -> Option<Shown> {
+pub fn place(cx: &Context, lane: &Lane, notes: &Notes, id: WindowId, joined: &[WindowId]) -> Option<Shown> {
     let (trace, step, phase, window) = (cx.trace, cx.step, cx.phase, cx.trace.window(id));
     let is_absorbed = window.merged_into.is_some() && window.closed <= step;
     if window.opened > step || is_absorbed && (window.closed < step || phase >= 1.0) {
@@ -64,13 +75,18 @@ pub fn place(cx: &Context, lane: &Lane, id: WindowId, joined: &[WindowId]) -> Op
     // A timer of the clock has no step before it in which to light up.
     let is_firing = trace.last_firing(id, step).is_some_and(|firing| firing.step == step);
     let looks = if is_firing && phase > 0.0 { (WindowState::Firing, looks.1) } else { looks };
+    let looks =
+        if trace.presentation().shows_firings() { looks } else { (WindowState::Open, WindowState::Open) };
+    let emphasis = notes.on_window(cx, id);
     let inset = ((right - left) / 8.0).min(1.5);
     Some(Shown {
         id,
         rect: rect(left + inset, strip.y, (right - left - 2.0 * inset).max(1.0), strip.h),
-        opacity,
+        opacity: opacity * emphasis.opacity,
         looks,
         change,
+        has_fired: trace.last_firing(id, step).is_some(),
+        noted: emphasis.inks,
     })
 }
 

@@ -1,11 +1,12 @@
 //! A lane's windows: boxes around their events, or rows of bars where they overlap.
 
 use super::lanes::{HEADER, Lane};
+use super::notes::Notes;
 use super::window_labels::write_labels;
 use super::window_shape::{Shown, copy_y, place};
 use crate::query::{Subject, WindowState};
 use crate::record::*;
-use crate::scenario::Layout;
+use crate::scenario::{Layer, Layout};
 use crate::scene::context::{Context, LANDS};
 use crate::scene::mark::*;
 use crate::scene::motion::{during, mix, pulse, staggered};
@@ -18,18 +19,28 @@ const MAX_DRAWN: usize = 400;
 const LEAST_WIDTH: f64 = 5.0;
 const MAX_COPIES: usize = 60;
 
-fn style(look: WindowState) -> Style {
-    let (ink, background) = window_inks(look);
+fn style(window: &Shown, look: WindowState) -> Style {
+    let (ink, background) = window.inks(look);
     match look {
-        WindowState::Cleared => fill(background).edged(Ink::Faint, 1.0).dashed(),
+        WindowState::Cleared if !window.has_fired => fill(background).edged(Ink::Faint, 1.0).dashed(),
         WindowState::Firing => fill(background).edged(ink, 2.2),
-        WindowState::Open | WindowState::Kept => fill(background).edged(ink, 1.2),
+        _ => fill(background).edged(ink, 1.2),
     }
 }
 
 /// Returns each window's box, for results to set off from.
-pub fn draw(cx: &Context, sheet: &mut Sheet, lane: &Lane, plot: Rect) -> Vec<(WindowId, Rect)> {
-    let candidates = if lane.is_gutter { &[] } else { cx.trace.windows_over(lane.key, cx.scale.visible()) };
+pub fn draw(
+    cx: &Context,
+    sheet: &mut Sheet,
+    lane: &Lane,
+    notes: &Notes,
+    plot: Rect,
+) -> Vec<(WindowId, Rect)> {
+    let candidates = if lane.is_gutter || !cx.shows(Layer::Windows) {
+        &[]
+    } else {
+        cx.trace.windows_over(lane.key, cx.scale.visible())
+    };
     let fitting = (plot.w / LEAST_WIDTH) as usize * lane.rows.map_or(1, |rows| rows.count as usize);
     if candidates.len() > fitting.min(MAX_DRAWN) * lane.rows.map_or(1, |rows| rows.stride as usize) {
         return Vec::new();
@@ -38,13 +49,13 @@ pub fn draw(cx: &Context, sheet: &mut Sheet, lane: &Lane, plot: Rect) -> Vec<(Wi
         .arriving()
         .filter(|&element| cx.trace.event(element).key == lane.key)
         .map_or(Vec::new(), |element| cx.trace.joined(element));
-    let shown = candidates.iter().filter_map(|&id| place(cx, lane, id, &joined));
+    let shown = candidates.iter().filter_map(|&id| place(cx, lane, notes, id, &joined));
     let shown: Vec<Shown> = shown.filter(|window| window.rect.overlaps(plot)).collect();
 
     let clip = sheet.brush.clip.replace(plot.grown(1.0, 0.0));
     for window in &shown {
-        sheet.on(Layer::Windows, window.opacity, |sheet| draw_box(cx, sheet, lane, window));
-        sheet.on(Layer::Marks, window.opacity, |sheet| {
+        sheet.on(Depth::Windows, window.opacity, |sheet| draw_box(cx, sheet, lane, window));
+        sheet.on(Depth::Marks, window.opacity, |sheet| {
             if lane.rows.is_some() {
                 draw_copies(cx, sheet, lane, window, &joined);
             }
@@ -64,16 +75,16 @@ fn draw_box(cx: &Context, sheet: &mut Sheet, lane: &Lane, window: &Shown) {
     for (look, opacity) in
         [(window.looks.0, f64::from(u8::from(window.change < 1.0))), (window.looks.1, window.change)]
     {
-        sheet.on(Layer::Windows, opacity, |sheet| sheet.rect(area, radius, style(look)));
+        sheet.on(Depth::Windows, opacity, |sheet| sheet.rect(area, radius, style(window, look)));
     }
     if cx.now.action == Action::Fire && window.looks.0 == WindowState::Firing {
         let burst = during(cx.phase, 0.0, 0.6);
         let ring = area.grown(6.0 * burst, 6.0 * burst);
-        sheet.on(Layer::Windows, 0.6 * pulse(burst), |sheet| {
+        sheet.on(Depth::Windows, 0.6 * pulse(burst), |sheet| {
             sheet.rect(ring, radius + 4.0, stroke(Ink::Fired, 3.0))
         });
     }
-    let (ink, _) = window_inks(window.look());
+    let (ink, _) = window.inks(window.look());
     if cx.selected() == Some(Subject::Window(window.id)) {
         sheet.rect(area, radius, stroke(ink, 2.8));
     }
@@ -96,13 +107,13 @@ fn draw_box(cx: &Context, sheet: &mut Sheet, lane: &Lane, window: &Shown) {
         }
         _ => {}
     }
-    if window.look() == WindowState::Kept {
+    if window.look() == WindowState::Kept && cx.shows(Layer::Watermark) {
         let (y, until) = (
             area.bottom() + if lane.rows.is_some() { 2.0 } else { 7.0 },
             cx.scale.at(trace.cleanup_time(bounds)),
         );
         let foot = [point(area.right() - 4.0, area.bottom()), point(area.right() - 4.0, y), point(until, y)];
-        sheet.on(Layer::Lines, 1.0, |sheet| {
+        sheet.on(Depth::Lines, 1.0, |sheet| {
             sheet.path(&foot, stroke(Ink::Update, 1.2).dashed());
             sheet.path(
                 &[point(until - 4.0, y + 3.5), point(until, y - 4.5), point(until + 4.0, y + 3.5)],
@@ -120,7 +131,7 @@ fn draw_gap(sheet: &mut Sheet, session: Rect, from: f64, ink: Ink) {
     let clip = sheet.brush.clip;
     sheet.brush.clip = clip.map(|clip| tail.between(clip.x, clip.right())).filter(|tail| tail.w > 0.0);
     if sheet.brush.clip.is_some() {
-        sheet.on(Layer::Windows, 0.3, |sheet| {
+        sheet.on(Depth::Windows, 0.3, |sheet| {
             for stripe in 0..((tail.w + tail.h) / 7.0) as u32 + 1 {
                 let x = tail.right() - f64::from(stripe) * 7.0;
                 sheet.path(&[point(x, tail.bottom()), point(x + tail.h, tail.y)], stroke(ink, 1.0));
@@ -144,8 +155,8 @@ fn draw_bridge(cx: &Context, sheet: &mut Sheet, lane: &Lane) {
         let strip = lane.mark_strip(trace, trace.arrival(element).session()).grown(0.0, -1.0);
         let span =
             rect(cx.x_of(trace.position(element)), strip.y, cx.scale.pixels(gap as f64) * reach, strip.h);
-        sheet.on(Layer::Lines, 0.25 * opacity, |sheet| sheet.rect(span, 6.0, fill(Ink::Open)));
-        sheet.on(Layer::Lines, opacity, |sheet| sheet.rect(span, 6.0, stroke(Ink::Open, 1.6).dashed()));
+        sheet.on(Depth::Lines, 0.25 * opacity, |sheet| sheet.rect(span, 6.0, fill(Ink::Open)));
+        sheet.on(Depth::Lines, opacity, |sheet| sheet.rect(span, 6.0, stroke(Ink::Open, 1.6).dashed()));
     }
 }
 
@@ -157,17 +168,17 @@ fn draw_copies(cx: &Context, sheet: &mut Sheet, lane: &Lane, window: &Shown, joi
         events.unwrap_or_default().iter().filter(|&&element| trace.arrival(element).step <= cx.settled())
     {
         let (position, arrived) = (trace.position(element), trace.arrival(element).step);
-        let fate = trace.lateness(arrived).fate(span, position);
+        let Some(fate) = cx.shown_fate(trace.lateness(arrived).fate(span, position)) else { continue };
         let order = joined.iter().position(|&id| id == window.id).unwrap_or(0);
         let fall =
             if arrived == cx.step { staggered(cx.phase, LANDS, 1.0, order, joined.len()) } else { 1.0 };
         let (x, origin) = (cx.x_of(position), lane.mark_strip(trace, None).centre().y);
         let centre = point(x, mix(origin + MARK_HEIGHT / 2.0, copy_y(window.rect), fall));
         if arrived == cx.step {
-            sheet.on(Layer::Lines, 0.5, |sheet| sheet.upright(x, origin, centre.y, stroke(Ink::Faint, 1.0)));
+            sheet.on(Depth::Lines, 0.5, |sheet| sheet.upright(x, origin, centre.y, stroke(Ink::Faint, 1.0)));
         }
         let size = window.rect.h.min(7.0);
-        let layer = if fall < 1.0 { Layer::Air } else { Layer::Marks };
-        sheet.on(layer, 1.0, |sheet| draw_mark(sheet, Rect::around(centre, size, size), Some(fate), ""));
+        let depth = if fall < 1.0 { Depth::Air } else { Depth::Marks };
+        sheet.on(depth, 1.0, |sheet| draw_mark(sheet, Rect::around(centre, size, size), Some(fate), ""));
     }
 }

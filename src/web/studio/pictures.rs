@@ -1,7 +1,9 @@
 //! The exports that make pictures to keep.
 
-use crate::explain::caption;
-use crate::scene::print::{Print, inside_margins, print};
+use crate::explain::caption::{self, Caption};
+use crate::message::Message;
+use crate::scenario::Layer;
+use crate::scene::print::{Print, inside_margins, print, still};
 use crate::scene::shape::Font;
 use crate::scene::svg::{estimate_width, svg};
 use crate::scene::{self, Typesetter};
@@ -27,13 +29,16 @@ impl WebTrace {
     fn print_with(&self, typesetter: &dyn Typesetter, request: JsValue, title: &str) -> Print {
         let request = inside_margins(from_js(request));
         let frame = scene::draw(&self.trace, &self.others, &request, typesetter);
-        print(
-            frame,
-            request.width,
-            &caption::of(&self.trace, request.step.min(self.trace.last_step())),
-            title,
-            typesetter,
-        )
+        let caption = caption::of(&self.trace, request.step.min(self.trace.last_step()));
+        if self.trace.presentation().shows(Layer::Caption) {
+            return print(frame, request.width, &caption, title, typesetter);
+        }
+        let silent =
+            Caption { lead: Message::new("tail.none"), sentence: Message::new("tail.none"), ..caption };
+        Print {
+            caption: caption.sentence.word(&|code| typesetter.template(code)),
+            ..print(frame, request.width, &silent, title, typesetter)
+        }
     }
 }
 
@@ -64,7 +69,23 @@ impl WebTrace {
         svg(&self.print_with(painter, request, title), &painter.family, &painter.colours)
     }
 
-    /// The same where there is no canvas to measure text with.
+    /// The picture without margins or text, with `below` pixels to spare under it. It needs no canvas.
+    #[wasm_bindgen(js_name = stillSvg)]
+    pub fn still_svg(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, string>")] templates: Object,
+        family: &str,
+        colours: Vec<String>,
+        #[wasm_bindgen(unchecked_param_type = "T.Request")] request: JsValue,
+        below: f64,
+    ) -> String {
+        let (request, typesetter): (scene::Request, _) = (from_js(request), Estimator(templates));
+        let frame = scene::draw(&self.trace, &self.others, &request, &typesetter);
+        let caption = caption::of(&self.trace, request.step.min(self.trace.last_step()));
+        svg(&still(frame, request.width, below, &caption, &typesetter), family, &colours)
+    }
+
+    /// As `svg`, where there is no canvas to measure text with.
     #[wasm_bindgen(js_name = estimatedSvg)]
     pub fn estimated_svg(
         &self,

@@ -2,6 +2,7 @@
 
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { controllerOf, type PlayerElement } from '../../player/element.js';
+import { LessonSlot } from '../../player/features/lesson/slot.js';
 import { isDialogOpen } from '../parts/dialog.js';
 import type { Host } from './live.js';
 
@@ -9,6 +10,8 @@ import type { Host } from './live.js';
 const LEAST_WIDTH = 720;
 /** A tall picture scrolls rather than go below this. */
 const LEAST_ZOOM = 1.1;
+/** A lesson's text stands beside the picture, which takes a wider stage. */
+const LESSON_WIDTH = 1100;
 
 export class Presenter {
   isOn = false;
@@ -29,10 +32,6 @@ export class Presenter {
     addEventListener('resize', () => this.fit(true));
   }
 
-  button(): TemplateResult {
-    return html`<button type="button" id="present" @click=${() => this.enter()}>${this.host.words.say('present.enter')}</button>`;
-  }
-
   /** Stands in for the top bar. */
   bar(): TemplateResult | typeof nothing {
     if (!this.isOn) return nothing;
@@ -44,7 +43,7 @@ export class Presenter {
     </div>`;
   }
 
-  private enter(): void {
+  enter(): void {
     this.switch(true, '.presenter-bar');
     // Missing on iPhones, and refused in some frames. The page then fills its window instead.
     document.documentElement.requestFullscreen?.().catch(() => {});
@@ -54,7 +53,7 @@ export class Presenter {
   private leave(): void {
     if (!this.isOn) return;
     this.sizes.disconnect();
-    this.switch(false, '#present');
+    this.switch(false, '#share-menu-button');
     if (document.fullscreenElement) document.exitFullscreen().catch(() => {});
   }
 
@@ -73,7 +72,10 @@ export class Presenter {
   }
 
   private get widest(): number {
-    return Math.max(innerWidth / LEAST_WIDTH, 1);
+    return Math.max(
+      innerWidth / (controllerOf(this.player).session.scenario.lesson ? LESSON_WIDTH : LEAST_WIDTH),
+      1,
+    );
   }
 
   /** While the same is on show it only shrinks, so that the picture does not pump as its height varies. */
@@ -99,18 +101,36 @@ export class Presenter {
   /** A click leaves the focus on a lane or a tab, where the arrows would no longer step. */
   private clicked(event: MouseEvent): void {
     const origin = event.composedPath()[0] as Element;
-    if (!this.isOn || event.detail === 0 || origin.closest('textarea, select, .editor, dialog')) return;
+    if (
+      !this.isOn ||
+      event.detail === 0 ||
+      origin.closest('textarea, input[type="text"], select, .editor, dialog')
+    )
+      return;
     // Later, because a click on a label focuses its control afterwards.
-    setTimeout(() => document.querySelector<HTMLElement>('.presenter-bar')?.focus({ preventScroll: true }));
+    setTimeout(() => this.takeKeys());
+  }
+
+  private takeKeys(): void {
+    document.querySelector<HTMLElement>('.presenter-bar')?.focus({ preventScroll: true });
   }
 
   private key(event: KeyboardEvent): void {
     if (!this.isOn || event.altKey || event.ctrlKey || event.metaKey || isDialogOpen()) return;
-    const { session } = controllerOf(this.player);
+    const controller = controllerOf(this.player);
+    const [{ session }, origin] = [controller, event.composedPath()[0] as Element];
+    const isInField = origin.matches('textarea, input, select');
+    // Once a line has been sent, the keys are the presenter's again.
+    if (event.key === 'Enter' && origin instanceof HTMLTextAreaElement)
+      setTimeout(() => origin.value || this.takeKeys());
+    const lesson = session.scenario.lesson && controller.feature(LessonSlot);
+    const forward = () => (lesson ? lesson.advance(true) : session.playback.forward());
+    const back = () => (lesson ? lesson.advance(false) : session.playback.back());
     // A presentation remote sends Page Up and Page Down.
     const actions: Record<string, (() => void) | undefined> = {
-      PageDown: () => session.playback.forward(),
-      PageUp: () => session.playback.back(),
+      PageDown: forward,
+      PageUp: back,
+      ...(lesson && !isInField && { ArrowRight: forward, ArrowLeft: back }),
       Escape: session.selected ? undefined : () => this.leave(),
     };
     const action = actions[event.key];

@@ -6,14 +6,20 @@ import { showDuration } from '../../studio/build.js';
 import type { Controls } from './controls.js';
 
 export function settingsPanel(controls: Controls): TemplateResult {
-  const { settings } = controls.session;
-  const usesWatermarks = settings.time !== 'processing' && settings.window.type !== 'count';
+  const { settings, scenario } = controls.session;
+  // A lesson that has not come to watermarks yet does not offer them.
+  const isTaught = !scenario.lesson || settings.presentation.layers.includes('watermark');
+  const usesWatermarks = isTaught && settings.time !== 'processing' && settings.window.type !== 'count';
   const section = (name: string, content: unknown) =>
     html`<section><h2>${controls.say(`settings.${name}`)}</h2>${content}</section>`;
   const fold = (name: string, isInUse: boolean, content: unknown) =>
     html`<details><summary>${controls.say(`settings.${name}`)}${isInUse ? html`<i aria-hidden="true"></i>` : nothing}</summary><div>${content}</div></details>`;
   const time = controls.choice('time', settings.time, ['event', 'ingestion', 'processing']);
+  const showAll = () =>
+    controls.session.edit(['figure', 'show'].map((path) => ({ set: { path, text: null } })));
+  const isPartial = !scenario.lesson && (scenario.figure || scenario.show);
   return html`
+    ${isPartial ? html`<section><button type="button" class="remedy" @click=${showAll}>${controls.say('settings.show-all')}</button></section>` : nothing}
     ${section('window', windowControls(controls, settings))}
     ${settings.window.type === 'count' ? nothing : section('time', [controls.form.segments(time), controls.remedy('time', 'error.watermark-in-processing-time', 'processing', () => 'removeWatermarks')])}
     ${usesWatermarks ? section('watermark', watermarkControls(controls, settings)) : nothing}
@@ -88,7 +94,7 @@ function sourceControls(
     ${controls.form.segments(controls.choice('watermark.emit', watermark.emit, ['periodic', 'per-event']))}`;
   return html`${controls.count('partitions', lag.length)}
     ${controls.remedy('partitions', 'error.partition', typed, () => ({ foldPartitions: controls.session.engine.wasm.readNumber(typed) }))}
-    ${lag.map(lagOf)}${usesWatermarks ? ticks : nothing}`;
+    ${usesWatermarks ? ticks : nothing}${lag.map(lagOf)}`;
 }
 
 function resultControls(controls: Controls, settings: Settings): TemplateResult {

@@ -1,13 +1,24 @@
 // The Embed dialog: options, a live preview, and the code to take away.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
+import { controllerOf, type PlayerElement } from '../../player/element.js';
 import { Form } from '../../player/form.js';
 import { type Linked, writeLink } from '../../session/link.js';
 import { linked } from '../../session/linking.js';
+import type { StudioSession } from '../../studio/build.js';
+import { stillOf } from '../../studio/still.js';
 import { dialog } from '../parts/dialog.js';
 import { download, fileName } from '../storage/files.js';
+import { FigureEditor } from './figure-editor.js';
 import { Copier, type Page, titleOf, tooBig } from './parts.js';
-import { type Attributes, iframeSnippet, readableAttributes, standalonePage, tagSnippet } from './tag.js';
+import {
+  type Attributes,
+  escapeHtml,
+  iframeSnippet,
+  readableAttributes,
+  standalonePage,
+  tagSnippet,
+} from './tag.js';
 
 interface Subject {
   linked: Linked;
@@ -32,6 +43,7 @@ function classicScript(): Promise<string> {
 export class EmbedDialog {
   private readonly form: Form;
   private readonly copier: Copier;
+  private readonly figure: FigureEditor;
   private readonly choices = {
     form: 'tag',
     controls: 'all',
@@ -42,7 +54,7 @@ export class EmbedDialog {
     loop: false,
   };
   private subject: Subject | undefined;
-  private preview: { element: HTMLElement; attributes: string } | undefined;
+  private preview: { element: PlayerElement; attributes: string; isReady?: boolean } | undefined;
   private height = 0;
   private readonly sizes = new ResizeObserver(() => this.measured());
 
@@ -59,10 +71,13 @@ export class EmbedDialog {
       'embed-',
     );
     this.copier = new Copier(page);
+    this.figure = new FigureEditor(this.form);
   }
 
-  async open(): Promise<void> {
+  async open(asFigure = false): Promise<void> {
     const { session } = this.page;
+    this.figure.isOn ||= asFigure;
+    this.figure.open(session.settings);
     const { playback, trace } = session;
     playback.seek(playback.step);
     const held = { ...linked(session), asked: undefined };
@@ -97,10 +112,12 @@ export class EmbedDialog {
 
   private options({ here }: Subject): Attributes {
     const { controls, start, lang, theme, autoplay, loop } = this.choices;
+    const place = start === 'here' ? here : start;
     const chosen = (value: string) => (value === 'auto' ? undefined : value);
     return {
-      controls: CONTROLS[controls as keyof typeof CONTROLS],
-      start: start === 'here' ? here : start,
+      ...this.figure.attributes,
+      controls: this.figure.isOn ? undefined : CONTROLS[controls as keyof typeof CONTROLS],
+      start: this.figure.isOn && place === 'end' ? undefined : place,
       autoplay: autoplay || undefined,
       loop: loop || undefined,
       lang: chosen(lang),
@@ -121,17 +138,19 @@ export class EmbedDialog {
       this.form.check(id, words.say(`embed.${id}`), this.choices[id], async (checked) =>
         Object.assign(this.choices, { [id]: checked }),
       );
+    const preview = this.previewOf(subject);
     return html`<div class="embed">
       <div class="options">
         ${this.form.segments(choice('form', ['tag', 'iframe', 'file']))}
         ${this.result(subject)}
-        ${this.form.labelledSelect(choice('controls', Object.keys(CONTROLS)))}
+        ${this.figure.render(this.page.session.settings, words)}
+        ${this.figure.isOn ? nothing : this.form.labelledSelect(choice('controls', Object.keys(CONTROLS)))}
         ${this.form.labelledSelect(choice('start', ['here', 'start', 'end']))}
         ${this.form.labelledSelect(choice('lang', ['auto', 'en', 'zh']))}
         ${this.form.labelledSelect(choice('theme', ['auto', 'light', 'dark']))}
         ${check('autoplay')}${check('loop')}
       </div>
-      <div role="group" aria-label=${words.say('embed.preview')}>${this.previewOf(subject)}</div>
+      <div role="group" aria-label=${words.say('embed.preview')} @click=${(event: MouseEvent) => this.point(event)}>${preview}</div>
     </div>`;
   }
 
@@ -156,12 +175,32 @@ export class EmbedDialog {
       return html`<p class="note">${words.say('embed.file-note')}</p><button type="button" class="primary" @click=${save}>${words.say('embed.download')}</button>`;
     }
     if (!link) return tooBig(page);
+    const still = this.still();
     const code =
       this.choices.form === 'tag'
-        ? tagSnippet(site, { ...(readable ?? { link }), ...options, height: String(this.height) }, title)
+        ? tagSnippet(
+            site,
+            { ...(readable ?? { link }), ...options, height: still ? undefined : String(this.height) },
+            still ?? escapeHtml(title),
+          )
         : iframeSnippet(site, link, options, title, this.height);
     const isLocal = site.protocol === 'file:' || /^(localhost|127\.|\[::1\])/.test(site.hostname);
     return html`${this.copier.render(words.say('embed.code'), code, 7)}${isLocal ? html`<p class="note">${words.say('embed.local')}</p>` : nothing}`;
+  }
+
+  private still(): string | undefined {
+    const { preview, figure, choices } = this;
+    if (!figure.isOn || !preview?.isReady || !preview.element.isConnected) return undefined;
+    const { session, words } = controllerOf(preview.element);
+    const theme = (['light', 'dark'] as const).find((theme) => theme === choices.theme);
+    return stillOf(session as StudioSession, { words, width: 620, theme, controls: null });
+  }
+
+  private point(event: MouseEvent): void {
+    const { preview } = this;
+    if (!preview?.isReady || !this.figure.point(controllerOf(preview.element), event)) return;
+    this.page.update();
+    queueMicrotask(() => document.querySelector<HTMLElement>('#embed-notes')?.focus());
   }
 
   /** The very element that the code makes, so that what is seen is what is embedded. */
@@ -173,7 +212,13 @@ export class EmbedDialog {
     for (const [name, value] of Object.entries(attributes))
       if (value) element.setAttribute(name, value === true ? '' : value);
     if (!readable && !link) element.scenario = { ...linked.scenario, view: linked.view };
-    this.preview = { element, attributes: JSON.stringify(attributes) };
+    const preview = { element, attributes: JSON.stringify(attributes), isReady: false };
+    this.preview = preview;
+    // A fault shows in the preview itself.
+    element.ready.then(
+      () => Object.assign(preview, { isReady: true }) && this.page.update(),
+      () => {},
+    );
     this.height = 0;
     this.sizes.disconnect();
     this.sizes.observe(element);

@@ -1,6 +1,8 @@
 // The Share dialog: a link to this moment, and pictures for places that allow no script.
 
 import { html, nothing, type TemplateResult } from 'lit-html';
+import { baseOf } from '../../player/features/lesson/format.js';
+import { patched } from '../../runtime/patch.js';
 import { writeLink } from '../../session/link.js';
 import { linked } from '../../session/linking.js';
 import { dialog } from '../parts/dialog.js';
@@ -8,24 +10,39 @@ import { download, fileName } from '../storage/files.js';
 import { Copier, type Page, titleOf, tooBig } from './parts.js';
 import { gif, gifSteps, MAX_GIF_STEPS, png, svg } from './pictures.js';
 
+interface Shown {
+  url: string | undefined;
+  /** A lesson without the sender's place in it. */
+  forStudents: string | undefined;
+  isWhole: boolean;
+}
+
 export class ShareDialog {
   private readonly copier: Copier;
-  private shown: { url: string | undefined; isWhole: boolean } | undefined;
+  private readonly studentCopier: Copier;
+  private shown: Shown | undefined;
   /** The GIF under way. Cancelling drops it, which is how its work finds out. */
   private gifJob: { progress: number } | undefined;
   private failure: unknown;
 
   constructor(private readonly page: Page) {
     this.copier = new Copier(page);
+    this.studentCopier = new Copier(page);
   }
 
   async open(): Promise<void> {
     const { session } = this.page;
     session.playback.seek(session.playback.step);
-    const link = await writeLink(linked(session));
+    const { scenario } = session;
+    const urlOf = (link: string | undefined) => link && new URL(`#s=${link}`, location.href).href;
+    const fresh = scenario.lesson && {
+      ...baseOf(scenario),
+      lesson: patched(scenario.lesson, { place: null }),
+    };
     const steps = gifSteps(session);
     this.shown = {
-      url: link && new URL(`#s=${link}`, location.href).href,
+      url: urlOf(await writeLink(linked(session))),
+      forStudents: fresh && urlOf(await writeLink({ scenario: fresh })),
       isWhole: steps[0] === 0 && steps.at(-1) === session.steps,
     };
     this.failure = undefined;
@@ -48,7 +65,7 @@ export class ShareDialog {
     );
   }
 
-  private content({ url, isWhole }: { url: string | undefined; isWhole: boolean }): TemplateResult {
+  private content({ url, forStudents, isWhole }: Shown): TemplateResult {
     const { page } = this;
     const { words } = page;
     const title = titleOf(page);
@@ -61,6 +78,7 @@ export class ShareDialog {
       html`<button type="button" aria-disabled=${Boolean(this.gifJob)} @click=${() => this.gifJob || this.keep(fileName(title, extension), type, make)}>${words.say(label)}</button>`;
     return html`<h3>${words.say('share.link')}</h3>
       ${url ? html`${this.copier.render(words.say('share.link'), url, 2)}<p class="note">${words.say('share.link-note')}</p>` : tooBig(page)}
+      ${forStudents ? html`<h3>${words.say('share.students')}</h3>${this.studentCopier.render(words.say('share.students'), forStudents, 2)}<p class="note">${words.say('share.students-note')}</p>` : nothing}
       <h3>${words.say('share.pictures')}</h3>
       <div class="row">
         ${button('share.svg', 'svg', 'image/svg+xml', () => svg(page, title))}

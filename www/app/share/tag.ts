@@ -15,21 +15,27 @@ export function escapeHtml(text: string): string {
 export function readableAttributes({ scenario, trace, view }: StudioSession): Attributes | undefined {
   const attributes = !scenario.lesson && !(scenario.compare && view === 'compare') && trace.attributes();
   if (!attributes) return undefined;
-  const { events, ...settings } = Object.fromEntries(attributes);
-  return { ...settings, view: view === 'timeline' ? undefined : view, events };
+  const { events, figure, ...settings } = Object.fromEntries(attributes);
+  return {
+    figure: figure ? true : undefined,
+    ...settings,
+    view: view === 'timeline' ? undefined : view,
+    events,
+  };
 }
 
+/** `inside` is HTML. */
 function tag(attributes: Attributes, inside: string): string {
   const set = Object.entries(attributes).filter(([, value]) => value !== undefined);
   const written = set.map(([name, value]) =>
     value === true ? name : `${name}="${escapeHtml(value ?? '')}"`,
   );
   // One line: Markdown only takes an unknown tag as HTML when it is not broken.
-  return `<latecomer-player ${written.join(' ')}>${escapeHtml(inside)}</latecomer-player>`;
+  return `<latecomer-player ${written.join(' ')}>${inside}</latecomer-player>`;
 }
 
-export function tagSnippet(site: URL, attributes: Attributes, title: string): string {
-  return `<script type="module" src="${escapeHtml(new URL('element.js', site).href)}"></script>\n${tag(attributes, title)}`;
+export function tagSnippet(site: URL, attributes: Attributes, inside: string): string {
+  return `<script type="module" src="${escapeHtml(new URL('element.js', site).href)}"></script>\n${tag(attributes, inside)}`;
 }
 
 export function iframeSnippet(

@@ -6,7 +6,7 @@ import { StoredDocument } from './document.js';
 import { database } from './inputs.js';
 import { read, remove, write } from './local.js';
 
-const WORK = 'latecomer.work';
+export const WORK = 'latecomer.work';
 const LARGE_SCENARIO = 'scenario';
 export const UNREADABLE_WORK = 'latecomer.unreadable-work';
 

@@ -6,7 +6,7 @@ import type { Words } from '../../../runtime/messages.js';
 import { patched } from '../../../runtime/patch.js';
 import type { Session } from '../../../session/session.js';
 import type { Form } from '../../form.js';
-import { type Challenge, FIELDS, type Field, solved, valueAt, withValue } from './format.js';
+import { type Challenge, FIELDS, type Field, valueAt, withValue } from './format.js';
 import type { Verdict } from './judge.js';
 import { lessonText } from './text.js';
 import type { Walkthrough } from './walkthrough.js';
@@ -76,7 +76,7 @@ export function renderChallenge(parts: Parts, challenge: Challenge, verdict: Ver
   };
   const solve = () => {
     form.reset();
-    return walkthrough.attempt(solved(walkthrough.stopScenario(), challenge));
+    return walkthrough.showSolution();
   };
   return html`<div class="task">
     <p class="ask"><span class="tag">${words.say('lesson.challenge')}</span></p>

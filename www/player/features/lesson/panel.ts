@@ -2,7 +2,9 @@
 
 import { html, nothing, render, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
-import type { Words } from '../../../runtime/messages.js';
+import en from '../../../locales/lesson.en.json';
+import zh from '../../../locales/lesson.zh.json';
+import { Words } from '../../../runtime/messages.js';
 
 import type { Context } from '../../context.js';
 import controls from '../../controls.css?inline';
@@ -23,6 +25,7 @@ export class Panel {
   private readonly form: Form;
   private walkthrough: Walkthrough | undefined;
   private failure: unknown;
+  private ownWords: Words | undefined;
   private seen: { lesson?: object | undefined; text?: string; loads?: number; reply?: string } = {};
 
   /** `course` is what surrounds a lesson in the app. An embedded player has none. */
@@ -36,8 +39,12 @@ export class Panel {
     this.form = new Form(context);
   }
 
+  /** The lesson's messages come with this file, so a page without a lesson does not download them. */
   private get words(): Words {
-    return this.context.words;
+    const { language, templates } = this.context.words;
+    if (this.ownWords?.language !== language)
+      this.ownWords = new Words(language, { ...templates, ...{ en, zh }[language] });
+    return this.ownWords;
   }
 
   render(): void {
@@ -54,6 +61,19 @@ export class Panel {
         [...walkthrough.solved],
         this.isDone(walkthrough),
       );
+  }
+
+  /** A question waits for one more press, which gives its answer. */
+  advance(isForward: boolean): void {
+    const { walkthrough } = this;
+    if (!walkthrough) return;
+    const { index, stop, answers } = walkthrough;
+    const right = stop?.question?.answers.findIndex((answer) => answer.right) ?? -1;
+    if (!isForward) this.go(walkthrough, Math.max(index - 1, 0));
+    else if (right >= 0 && !answers.get(index)?.includes(right)) this.answer(walkthrough, right);
+    else if (stop?.challenge && !walkthrough.verdict()?.isSolved) walkthrough.showSolution();
+    else if (stop) this.go(walkthrough, index + 1);
+    else this.course?.after(walkthrough.key ?? '')?.();
   }
 
   /** Scrolls the panel alone: the reader may be typing further down the page. */

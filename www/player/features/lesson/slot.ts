@@ -3,12 +3,14 @@
 import { html, nothing } from 'lit-html';
 import type { Context } from '../../context.js';
 import type { Feature } from '../../feature.js';
-import { loadLesson } from './catalog.js';
+
 import type { Course } from './course.js';
 import type { Panel } from './panel.js';
 
 export class LessonSlot implements Feature {
-  static readonly scenarios = { lesson: loadLesson };
+  static readonly scenarios = {
+    lesson: async (name: string) => (await import('./catalog.js')).loadLesson(name),
+  };
 
   readonly element = document.createElement('div');
   /** With a course, the page places `element` itself. */
@@ -18,6 +20,11 @@ export class LessonSlot implements Feature {
   private failure: unknown;
 
   constructor(private readonly context: Context) {}
+
+  /** What a presenter's clicker does. */
+  advance(isForward: boolean): void {
+    this.panel?.advance(isForward);
+  }
 
   header(): unknown {
     const { context } = this;

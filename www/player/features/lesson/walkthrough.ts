@@ -6,7 +6,7 @@ import type { Edit } from '../../../runtime/generated.js';
 import { patched } from '../../../runtime/patch.js';
 import type { Session } from '../../../session/session.js';
 import { stepAfter } from './claims.js';
-import { baseOf, type Lesson, type Stop } from './format.js';
+import { baseOf, type Lesson, type Stop, solved } from './format.js';
 import { Judge, type Verdict } from './judge.js';
 import { readLesson } from './read.js';
 
@@ -20,6 +20,8 @@ export class Walkthrough {
   readonly solved = new Set<number>();
   /** What a course keeps its progress under, once that is known. */
   key: string | undefined;
+  /** The solution has been shown, so meeting the goals earns nothing until the stop is opened again. */
+  private isRevealed = false;
   private readonly base: Scenario;
   private readonly judges = new Map<number, Judge>();
   private judged: { scenario: Scenario; verdict: Verdict } | undefined;
@@ -75,6 +77,7 @@ export class Walkthrough {
     const read = stop?.from ?? (stop && !stop.challenge ? 0 : undefined);
     const [scenario, place] = [this.stopScenario(index), (trace: Trace) => stepAfter(trace, read)];
     this.answers.delete(index);
+    this.isRevealed = false;
     // The first is part of loading the lesson, and not a step of history to undo.
     const isShown = await (isFirst ? session.amendLoad(scenario, place) : session.load(scenario, { place }));
     if (isShown && stop && !stop.question) this.play();
@@ -114,6 +117,12 @@ export class Walkthrough {
     if (isMade) session.playback.seek(session.steps);
   }
 
+  async showSolution(): Promise<void> {
+    const challenge = this.stop?.challenge;
+    this.isRevealed = true;
+    if (challenge) await this.attempt(solved(this.stopScenario(), challenge));
+  }
+
   verdict(): Verdict | undefined {
     const { index, stop } = this;
     const { scenario, trace } = this.session;
@@ -123,7 +132,7 @@ export class Walkthrough {
         this.judges.get(index) ?? new Judge(this.session.engine, stop.challenge, this.stopScenario());
       this.judges.set(index, judge);
       this.judged = { scenario, verdict: judge.verdict(scenario, trace) };
-      if (this.judged.verdict.isSolved) this.solved.add(index);
+      if (this.judged.verdict.isSolved && !this.isRevealed) this.solved.add(index);
     }
     return this.judged.verdict;
   }

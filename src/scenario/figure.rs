@@ -1,0 +1,126 @@
+//! How a scenario is shown: its layers, its knobs and what its author points at. None of it changes the run.
+
+use super::choices::{Colour, Knob, Layer, NoteSubject, Numbers};
+use super::error::Result;
+use super::field::Field;
+use super::property::Value;
+use super::time::{Millis, Time};
+use super::zone::Zone;
+use crate::message::Message;
+use serde::Serialize;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Presentation {
+    pub is_figure: bool,
+    pub layers: Vec<Layer>,
+    pub knobs: Vec<Knob>,
+    pub numbers: Numbers,
+    #[serde(skip)]
+    pub notes: Vec<Note>,
+    #[serde(skip)]
+    pub moments: Vec<NamedMoment>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Note {
+    pub on: NoteSubject,
+    /// The event's own time, or any time in the window. Of overlapping windows, the last to start is meant.
+    pub time: Option<Millis>,
+    pub key: Option<String>,
+    pub label: Option<Message>,
+    pub colour: Option<Colour>,
+    pub is_highlighted: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct NamedMoment {
+    pub name: String,
+    /// How many items have had their effects by then.
+    pub after: usize,
+    pub caption: Option<Message>,
+}
+
+impl Presentation {
+    pub fn read(values: &Value, zone: &Zone) -> Result<Self> {
+        use Layer::*;
+        let is_figure = *values.get("figure") == Value::Boolean(true);
+        let layers = match values.get("show") {
+            Value::List(names) => names.iter().map(|name| Layer::named(name.as_text())).collect(),
+            _ if is_figure => vec![Windows, Watermark, Late],
+            _ => vec![Windows, Watermark, Tape, Late, Output, Legend, Caption],
+        };
+        let numbers = match Numbers::named(values.text("numbers")) {
+            Numbers::Auto if is_figure => Numbers::Rounded,
+            Numbers::Auto => Numbers::Exact,
+            chosen => chosen,
+        };
+        let moment = |value: &Value| NamedMoment {
+            name: value.text("name").to_owned(),
+            after: value.whole("after").unwrap_or(0) as usize,
+            caption: wording(value.get("caption")),
+        };
+        let mut notes = Vec::new();
+        for (index, value) in values.list("notes").iter().enumerate() {
+            let note = Note::read(value, zone);
+            let is_placed =
+                note.time.is_some() || !matches!(note.on, NoteSubject::Event | NoteSubject::Window);
+            Field::ROOT.child("notes", "").element(index, "").check(is_placed, "error.note-time")?;
+            notes.push(note);
+        }
+        let knobs = values.list("knobs").iter().map(|name| Knob::named(name.as_text())).collect();
+        Ok(Self {
+            is_figure,
+            layers,
+            knobs,
+            numbers,
+            notes,
+            moments: values.list("moments").iter().map(moment).collect(),
+        })
+    }
+
+    pub fn shows(&self, layer: Layer) -> bool {
+        self.layers.contains(&layer)
+    }
+
+    /// Without what fires a window or what comes of that, a picture is about assignment alone.
+    pub fn shows_firings(&self) -> bool {
+        self.shows(Layer::Watermark) || self.shows(Layer::Output)
+    }
+
+    pub fn is_rounded(&self) -> bool {
+        self.numbers != Numbers::Exact
+    }
+
+    /// A watermark or a window's last millisecond as a teacher writes it: 10 s for 9.999 s.
+    pub fn rounded(&self, time: Millis) -> Millis {
+        if self.is_rounded() && time.rem_euclid(100) == 99 { time + 1 } else { time }
+    }
+}
+
+impl Note {
+    fn read(value: &Value, zone: &Zone) -> Self {
+        let given = |name| Some(value.text(name)).filter(|text| !text.is_empty());
+        Self {
+            on: NoteSubject::named(value.text("on")),
+            time: match *value.get("time") {
+                Value::Time(Time::Local(local)) => Some(zone.instant(local)),
+                Value::Time(Time::Instant(time)) | Value::Whole(time) => Some(time),
+                _ => None,
+            },
+            key: given("key").map(String::from),
+            label: wording(value.get("label")),
+            colour: given("color").map(Colour::named),
+            is_highlighted: *value.get("highlight") == Value::Boolean(true),
+        }
+    }
+}
+
+/// The author's text, as a message whose template picks the reader's language.
+fn wording(value: &Value) -> Option<Message> {
+    let pick = |own, other| {
+        [value.as_text(), value.text(own), value.text(other)].into_iter().find(|text| !text.is_empty())
+    };
+    Some(Message::new("authored").with("en", pick("en", "zh")?).with("zh", pick("zh", "en")?))
+}

@@ -1,0 +1,25 @@
+//! How many events have been counted so far, and how many lost.
+
+use super::context::Context;
+use super::shape::*;
+use super::sheet::{Sheet, pen};
+use crate::message::Message;
+
+const HEIGHT: f64 = 26.0;
+const NUMBER: Font = Font { size: 16, bold: true };
+
+/// Adds a row to the bottom of the sheet.
+pub fn draw(cx: &Context, sheet: &mut Sheet) {
+    let (counted, lost) = cx.trace.tally(cx.settled());
+    let (mut x, y) = (sheet.bounds.w - 10.0, sheet.bounds.h + HEIGHT / 2.0);
+    sheet.bounds.h += HEIGHT;
+    for (count, code, ink) in [(lost, "picture.lost", Ink::Late), (counted, "picture.counted", Ink::Fired)] {
+        let name = sheet.write(
+            &sheet.say(&Message::new(code)),
+            point(x, y + 1.0),
+            pen(Font::PLAIN, Ink::Text).right(),
+        );
+        let ink = if count == 0 { Ink::Muted } else { ink };
+        x = sheet.write(&count.to_string(), point(name.x - 4.0, y), pen(NUMBER, ink).right()).x - 14.0;
+    }
+}

@@ -1,0 +1,128 @@
+use super::shape::*;
+use super::tests::{frame_of, request, texts};
+use crate::explain::caption;
+use crate::id::Id;
+use crate::query::Trace;
+use crate::scenario::{Reader, View};
+use crate::scene::{Frame, Request};
+use crate::testing::{LOCALES, steps};
+
+/// Attributes are written as `name=value|name=value`.
+fn read(attributes: &str) -> crate::Result<Trace> {
+    let pair = |(name, value): (&str, &str)| (name.to_owned(), value.to_owned());
+    let all = Vec::from_iter(attributes.split('|').filter_map(|each| each.split_once('=')).map(pair));
+    let mut reader = Reader::new("{}".into(), Default::default(), &all)?;
+    reader.advance(usize::MAX)?;
+    Trace::run(reader.finish()?)
+}
+
+fn finished(attributes: &str) -> Frame {
+    let trace = read(attributes).unwrap();
+    frame_of(&trace, &request(trace.last_step().index(), 1.0, 620.0), &LOCALES[0])
+}
+
+fn words(frame: &Frame) -> String {
+    Vec::from_iter(texts(frame).into_iter().map(|text| text.0)).join("|")
+}
+
+fn boxes(frame: &Frame, ink: Ink) -> Vec<(Rect, f64)> {
+    let filled = |shape: &Shape| match shape.geometry {
+        Geometry::Box { rect, style, .. } if style.fill == Some(ink) => Some((rect, shape.opacity)),
+        _ => None,
+    };
+    frame.shapes.iter().filter_map(filled).collect()
+}
+
+#[test]
+fn without_its_layer_no_view_and_no_caption_mentions_the_watermark() {
+    for window in ["tumbling 5s", "sliding 4s every 2s", "session 2s"] {
+        let rest = "delay=2s|allowed-lateness=2s|lag=1s|events=1, 6, 2, 7, 3, 14, 4, wait 3s, end";
+        let trace = read(&format!("show=windows tape late output legend|window={window}|{rest}")).unwrap();
+        for step in steps(&trace) {
+            let caption = caption::of(&trace, step);
+            let mut said = LOCALES[0].say(&caption.lead) + &LOCALES[0].say(&caption.sentence);
+            for view in [View::Timeline, View::Clocks, View::Pipeline, View::Compare] {
+                said += &words(&frame_of(
+                    &trace,
+                    &Request { view, ..request(step.index(), 1.0, 620.0) },
+                    &LOCALES[0],
+                ));
+            }
+            assert!(!said.to_lowercase().contains("watermark"), "{window}, step {step}: {said}");
+        }
+    }
+}
+
+#[test]
+fn tumbling_windows_are_drawn_across_three_keys_in_little_room() {
+    let frame = finished("figure=|show=windows|window=tumbling 5s|events=a 1, b 2, c 3, a 6, a 6.1, b 12");
+    let row = |key| texts(&frame).into_iter().find(|text| text.0 == key).unwrap().1;
+    let windows = boxes(&frame, Ink::OpenFill);
+    assert!(frame.height <= 180.0 && !windows.is_empty(), "{}", frame.height);
+    assert!(windows.iter().all(|(window, _)| window.y < row("a").y && row("c").bottom() < window.bottom()));
+}
+
+#[test]
+fn numbers_are_rounded_exact_or_as_typed() {
+    let has = |attributes, wanted: &str| {
+        let found = words(&finished(attributes));
+        assert!(found.split('|').any(|text| text == wanted), "{found}");
+    };
+    has("figure=|window=tumbling 5s|delay=2s|events=1 12", "watermark 10 s");
+    has("figure=|numbers=exact|window=tumbling 5s|delay=2s|events=1 12", "watermark 9.999 s");
+    has("figure=|numbers=typed|window=tumbling 15s|events=1547718199", "1547718199");
+    has("figure=|numbers=typed|window=tumbling 15s|events=1547718199000", "1547718199000");
+    has("figure=|numbers=typed|window=tumbling 1h|events=08:36", "08:36");
+}
+
+#[test]
+fn notes_name_colour_measure_and_highlight() {
+    let frame = finished(
+        "figure=|show=windows|window=tumbling 5s|events=1 6 11|notes=size; window 7s purple highlight: B: <i>",
+    );
+    assert!(words(&frame).contains("size 5 s") && words(&frame).contains("B: <i>"), "{}", words(&frame));
+    assert_eq!(Vec::from_iter(boxes(&frame, Ink::AccentFill).iter().map(|found| found.1)), [1.0]);
+    assert_eq!(Vec::from_iter(boxes(&frame, Ink::OpenFill).iter().map(|found| found.1)), [0.3, 0.3]);
+    let fault = |notes| read(&format!("window=tumbling 5s|{notes}")).err().unwrap().to_string();
+    assert!(fault("notes=event: x").contains("needs a time"));
+    assert!(fault("show=windows watermarks").contains("windows, watermark, tape"));
+}
+
+#[test]
+fn a_moment_has_its_authors_caption() {
+    let trace = read("window=tumbling 5s|events=1 6 2|moments=lost 3: Gone, at 08:36.").unwrap();
+    let said = |items| LOCALES[1].say(&caption::of(&trace, trace.step_after(items)).sentence);
+    assert_eq!(said(3), "Gone, at 08:36.");
+    assert!(!said(2).contains("Gone"));
+}
+
+#[test]
+fn the_stored_sample_opens_whole() {
+    let trace =
+        Trace::run(crate::Scenario::from_json(include_str!("../../tests/samples/figure-1.json")).unwrap())
+            .unwrap();
+    let found = words(&frame_of(&trace, &request(trace.last_step().index(), 1.0, 620.0), &LOCALES[1]));
+    assert!(found.contains("第二个") && found.contains("长度 5 s"), "{found}");
+}
+
+#[test]
+fn no_upright_line_strikes_through_a_label() {
+    let frame = finished(
+        "figure=|window=tumbling 5s|events=1 6 4|notes=event 4s: a note that is long enough to be crossed",
+    );
+    let note = texts(&frame).into_iter().find(|text| text.0.starts_with("a note")).unwrap().1;
+    let mut crossing = frame
+        .shapes
+        .iter()
+        .filter_map(|shape| match &shape.geometry {
+            Geometry::Path { points, .. }
+                if shape.depth == Depth::Lines && (note.x..note.right()).contains(&points[0].x) =>
+            {
+                Some(points)
+            }
+            _ => None,
+        })
+        .peekable();
+    assert!(crossing.peek().is_some());
+    assert!(crossing.all(|line| line[1].y <= note.y || line[0].y >= note.bottom()));
+}

@@ -1,0 +1,95 @@
+// The Embed dialog's choices for a figure: its layers, its knobs and its notes.
+
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Controller } from '../../player/controller.js';
+import { knobsOf } from '../../player/features/figure/knobs.js';
+import type { Form } from '../../player/form.js';
+import type { Knob, Layer, Settings } from '../../runtime/generated.js';
+import type { Words } from '../../runtime/messages.js';
+import type { Attributes } from './tag.js';
+
+const LAYERS: Layer[] = ['windows', 'watermark', 'late', 'tape', 'output', 'counters', 'legend', 'caption'];
+const KNOBS: Knob[] = ['size', 'slide', 'gap', 'offset', 'delay', 'allowed-lateness', 'idle-timeout'];
+
+export class FigureEditor {
+  isOn = false;
+  private layers: Layer[] = ['windows', 'watermark', 'late'];
+  private knobs: Knob[] = [];
+  private notes = '';
+
+  constructor(private readonly form: Form) {}
+
+  /** Starts from what a scenario says, if it is a figure already. */
+  open({ presentation }: Settings): void {
+    this.notes = '';
+    if (presentation.isFigure)
+      Object.assign(this, { isOn: true, layers: presentation.layers, knobs: presentation.knobs });
+  }
+
+  get attributes(): Attributes {
+    if (!this.isOn) return {};
+    const { layers, knobs, notes } = this;
+    return {
+      figure: true,
+      show: layers.join(' '),
+      knobs: knobs.join(' ') || undefined,
+      notes: notes.trim() || undefined,
+    };
+  }
+
+  render(settings: Settings, words: Words): TemplateResult {
+    const { form } = this;
+    const toggle = form.check('figure', words.say('embed.figure'), this.isOn, async (isOn) =>
+      Object.assign(this, { isOn }),
+    );
+    const ticks = <T extends Layer | Knob>(name: 'layers' | 'knobs', all: T[], code: string) => {
+      const chosen = this[name] as T[];
+      const tick = (one: T) =>
+        form.check(one, words.say(`${code}.${one}`), chosen.includes(one), async (isOn) =>
+          Object.assign(this, {
+            [name]: all.filter((other) => (other === one ? isOn : chosen.includes(other))),
+          }),
+        );
+      return html`<fieldset><legend>${words.say(`embed.${name}`)}</legend>${all.map(tick)}</fieldset>`;
+    };
+    const offering = { ...settings, presentation: { ...settings.presentation, knobs: KNOBS } };
+    const usable = knobsOf(offering, settings).map(({ knob }) => knob);
+    const notes = form.text({
+      id: 'notes',
+      label: words.say('embed.notes'),
+      value: this.notes,
+      placeholder: 'size; window 5s purple: B',
+      wide: true,
+      apply: async (notes) => Object.assign(this, { notes }),
+    });
+    const rest = html`${ticks('layers', LAYERS, 'layer')}${ticks('knobs', usable, 'knob')}${notes}<p class="note">${words.say('embed.notes-hint')}</p>`;
+    return html`${toggle}${this.isOn ? rest : nothing}`;
+  }
+
+  /** Begins a note on the event or the window under a click, and returns whether there is one. */
+  point({ session, stage: { picture } }: Controller, { clientX, clientY }: MouseEvent): boolean {
+    const { left, top } = picture.canvas.getBoundingClientRect();
+    const [x, y, { trace, input }] = [clientX - left, clientY - top, session];
+    const under = (picture.frame?.hits ?? []).filter(
+      ({ rect }) => x >= rect.x && x <= rect.x + rect.w && y >= rect.y && y <= rect.y + rect.h,
+    );
+    const [event, window] = ['event', 'window'].map(
+      (kind) => under.find(({ target }) => target.kind === kind)?.target,
+    );
+    const [item, time] = event
+      ? [event.id, trace.timeOf(event.id)]
+      : window
+        ? trace.windowAnchor(window.id)
+        : [];
+    if (!this.isOn || item === undefined || time === undefined) return false;
+    const words = [
+      event ? 'event' : 'window',
+      event && input[item]?.key,
+      trace.writeTime(time, false),
+      'purple',
+    ];
+    this.form.reset();
+    this.notes = [this.notes.trim(), `${words.filter(Boolean).join(' ')}: `].filter(Boolean).join('; ');
+    return true;
+  }
+}
