@@ -8,7 +8,7 @@ use super::item::*;
 use super::notation::{Notation, Notations};
 use super::property::{Kind, Value, only, required};
 use super::settings::Settings;
-use super::time::{self, Millis, SECOND, Time};
+use super::time::{self, DAY, HOUR, MINUTE, Millis, SECOND, Time};
 use super::zone::Zone;
 use crate::id::{Id, IdVec, ids};
 use crate::message::Message;
@@ -158,6 +158,7 @@ impl Input {
         let (items, is_event_time) = (&self.items, settings.time == TimeDomain::Event);
         let own = items.iter().filter(|item| item.is_timed()).map(|item| item.time);
         let clocks = items.first().into_iter().chain(items.last()).map(|item| item.at);
+        let is_in_day = |time| (HOUR..DAY).contains(&time);
         let spellings =
             || items.iter().filter(|item| item.is_event()).take(15).map(|item| item.time_spelling);
         let times = match settings.presentation.numbers {
@@ -166,6 +167,10 @@ impl Input {
             }
             Numbers::Typed if spellings().all(|spelling| spelling != Spelling::Local) => {
                 Notation::plain(Axis::Seconds, &settings.zone)
+            }
+            // Under long windows, a time of day among small times is no wild value.
+            _ if settings.window.pace() >= MINUTE && own.clone().take(15).any(is_in_day) => {
+                Notation::choose(settings.axis, &settings.zone, own.take(15).filter(|&time| time >= HOUR))
             }
             _ => Notation::choose(settings.axis, &settings.zone, own),
         };

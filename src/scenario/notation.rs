@@ -90,10 +90,6 @@ impl Notation {
                 let (day, since) = self.local(time);
                 format!("{} {}", iso_date(day), time_of_day(since))
             }
-            // And a time of day among them is still that.
-            Axis::Seconds | Axis::Auto if self.zone == Zone::UTC && (HOUR..DAY).contains(&time) => {
-                time_of_day(time)
-            }
             Axis::Seconds | Axis::Auto => duration(time),
             Axis::TimeOfDay | Axis::Date => match self.local(time) {
                 (day, since) if day == self.day => time_of_day(since),

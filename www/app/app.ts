@@ -189,7 +189,7 @@ export class App {
     this.update();
     this.player.style.setProperty(
       '--latecomer-picture-height',
-      `${Math.max(innerHeight - CHROME_HEIGHT, 380)}px`,
+      `${Math.max(innerWidth < SIDE_COLUMN_FROM ? 0 : innerHeight - CHROME_HEIGHT, 380)}px`,
     );
   }
 

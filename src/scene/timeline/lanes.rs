@@ -103,7 +103,7 @@ impl Lane {
         if let Some(Rows { count, pitch, .. }) = &mut self.rows {
             *pitch = match *count {
                 ..=4 => 28.0 + (air / 3.0).floor(),
-                ..=MAX_LABELLED_ROWS => 28.0 + thinning,
+                5..=MAX_LABELLED_ROWS => 28.0 + thinning,
                 _ => (260.0 / *count as f64).min(10.0),
             };
         }
@@ -196,16 +196,16 @@ impl Lanes {
         if has_gutter(trace) && !(is_tight && trace.stage().late.is_empty()) {
             lanes.push(Lane::new(cx, sheet, trace.late_lane(), true));
         }
-        let spare = match () {
-            () if cx.is_figure() => {
+        let spare = match cx.is_figure() {
+            true => {
                 if lanes[0].rows.is_some_and(|rows| rows.count > 4) {
                     TIGHTEST / 2.0
                 } else {
                     FIGURE_AIR
                 }
             }
-            () if shown < total => LEAST_AIR,
-            () => (TIGHTEST as i32..=MOST_AIR)
+
+            false => (TIGHTEST as i32..=if shown < total { LEAST_AIR as i32 } else { MOST_AIR })
                 .rev()
                 .map(f64::from)
                 .find(|&spare| height(&mut lanes, spare) <= room)

@@ -112,7 +112,9 @@ fn draw_line(cx: &Context, sheet: &mut Sheet, flag_y: f64, plot: Rect) {
 
     sheet.hit(Subject::Watermark, flag, said);
     if cx.arriving().is_some_and(|element| {
-        trace.settings().generator().follows_latest() && trace.overtaken_by(trace.event_of(element)).is_some()
+        !cx.is_figure()
+            && trace.settings().generator().follows_latest()
+            && trace.overtaken_by(trace.event_of(element)).is_some()
     }) {
         let t = during(cx.phase, LANDS, 1.0);
         sheet.on(Depth::Lines, 0.7 * pulse(t), |sheet| {
