@@ -71,7 +71,8 @@ impl Trace {
     pub fn is_shown(&self, step: StepId) -> bool {
         let (settings, shown) = (self.settings(), self.presentation());
         match self.step(step).action {
-            Action::Start | Action::Merge(_) => true,
+            Action::Start => true,
+            Action::Merge(_) => shown.shows(Layer::Windows),
             Action::Arrive(element) => {
                 shown.shows(Layer::Late) || self.arrival(element).fate != Fate::TooLate
             }
@@ -80,6 +81,9 @@ impl Trace {
                 settings.uses_watermarks() && shown.shows(Layer::Watermark)
             }
             Action::Read(_) => shown.shows(Layer::Watermark),
+            Action::Fire | Action::Clear if !shown.shows(Layer::Windows) && !shown.shows(Layer::Output) => {
+                false
+            }
             Action::Fire => shown.shows_firings(),
             Action::Clear => shown.shows(Layer::Watermark),
         }

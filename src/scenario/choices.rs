@@ -67,7 +67,7 @@ choices! {
         IdleTimeout = "idle-timeout"
     }
     Numbers { Auto = "auto", Exact = "exact", Rounded = "rounded", Typed = "typed" }
-    NoteSubject { Event = "event", Window = "window", Size = "size", Slide = "slide", Gap = "gap", Delay = "delay" }
+    NoteSubject { Event = "event", Window = "window", Late = "late", Size = "size", Slide = "slide", Gap = "gap", Delay = "delay" }
     Colour { Purple = "purple", Blue = "blue", Teal = "teal", Green = "green", Orange = "orange", Red = "red" }
 }
 

@@ -89,6 +89,23 @@ fn notes_name_colour_measure_and_highlight() {
 }
 
 #[test]
+fn a_note_on_what_is_late_goes_once_nothing_is() {
+    let is_said = |delay| {
+        words(&finished(&format!("figure=|window=tumbling 5s|delay={delay}|events=1 6 4|notes=late: gone")))
+            .contains("gone")
+    };
+    assert_eq!((is_said("0s"), is_said("2s")), (true, false));
+}
+
+#[test]
+fn without_windows_no_caption_speaks_of_one() {
+    let trace = read("show=watermark caption|window=tumbling 5s|events=3 5 8 7 11").unwrap();
+    let said =
+        String::from_iter(steps(&trace).map(|step| LOCALES[0].say(&caption::of(&trace, step).sentence)));
+    assert!(said.contains("arrives") && !said.contains("window"), "{said}");
+}
+
+#[test]
 fn a_moment_has_its_authors_caption() {
     let trace = read("window=tumbling 5s|events=1 6 2|moments=lost 3: Gone, at 08:36.").unwrap();
     let said = |items| LOCALES[1].say(&caption::of(&trace, trace.step_after(items)).sentence);

@@ -24,10 +24,18 @@ pub fn inside_margins(request: Request) -> Request {
     Request { width: (request.width - 2.0 * MARGIN).max(240.0), ..request }
 }
 
-/// The picture alone, to stand in for a player. `below` is the room that its controls will take.
-pub fn still(frame: Frame, width: f64, below: f64, caption: &Caption, typesetter: &dyn Typesetter) -> Print {
-    let area = rect(0.0, 0.0, width, frame.height + below);
-    Print { shapes: frame.shapes, area, caption: sentence(&caption.sentence, typesetter) }
+/// The picture without margins, to stand in for a player. `below` is the room that its caption and controls will take.
+pub fn still(
+    frame: Frame,
+    width: f64,
+    below: f64,
+    caption: &Caption,
+    is_captioned: bool,
+    typesetter: &dyn Typesetter,
+) -> Print {
+    let (area, alone) = (rect(0.0, 0.0, width, frame.height + below), frame.shapes.clone());
+    let whole = print(frame, width, caption, "", typesetter);
+    Print { shapes: if is_captioned { whole.shapes } else { alone }, area, caption: whole.caption }
 }
 
 pub fn print(frame: Frame, width: f64, caption: &Caption, title: &str, typesetter: &dyn Typesetter) -> Print {
@@ -54,7 +62,7 @@ pub fn print(frame: Frame, width: f64, caption: &Caption, title: &str, typesette
         write(line, 0.0, index as f64 * LINE - above, BOLD, Ink::Text);
     }
     let (top, indent) =
-        (frame.height + 12.0, if lead.is_empty() { 0.0 } else { typesetter.width(&lead, BOLD) + 5.0 });
+        (frame.height + 8.0, if lead.is_empty() { 0.0 } else { typesetter.width(&lead, BOLD) + 5.0 });
     write(&lead, 0.0, top, BOLD, lead_ink);
     let lines = wrap(&sentence, indent, width, PLAIN, typesetter);
     for (index, line) in lines.iter().enumerate() {

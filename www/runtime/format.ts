@@ -163,7 +163,7 @@ export interface Scenario {
   numbers?: 'auto' | 'exact' | 'rounded' | 'typed';
   /** Names, colours and braces. */
   notes?: {
-    on: 'event' | 'window' | 'size' | 'slide' | 'gap' | 'delay';
+    on: 'event' | 'window' | 'late' | 'size' | 'slide' | 'gap' | 'delay';
     /** The event's own time, or a time in the window. */
     time?: Time;
     key?: string;

@@ -31,6 +31,7 @@ pub fn arrived(trace: &Trace, element: ElementId) -> Caption {
         .with("gap", duration(gap.unwrap_or(0)))
         .with("until", names::rounded(trace, trace.cleanup_time(bounds)));
     let sentence = match fate {
+        _ if !trace.presentation().shows(Layer::Windows) => said.coded("step.arrives"),
         _ if trace.merge_by(element).is_some() => said.coded("step.bridges"),
         _ if fates.len() > 1 => overlap(trace, fate, &fates, said),
         Fate::LateUpdate => said.coded("step.late-update"),

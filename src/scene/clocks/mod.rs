@@ -53,7 +53,7 @@ pub fn draw(trace: &Trace, request: &Request, mut sheet: Sheet) -> Frame {
     sheet.bounds.h = plot.bottom() + AXIS;
 
     let whole_run = [StepId::START, trace.last_step()].map(|step| trace.step(step).at).into_iter();
-    let clock = padded(whole_run, 0.07).filter(|_| shown == extent).or_else(|| clock_range(&cx));
+    let clock = padded(whole_run, 0.09).filter(|_| shown == extent).or_else(|| clock_range(&cx));
     let clock = Scale::new(clock.unwrap_or((0.0, 1.0)), plot.bottom(), plot.y);
     // Clocks that were never set to agree would put the diagonal out of sight. No later event moves it.
     let transit = || all().map(|(_, time, at)| at - time);

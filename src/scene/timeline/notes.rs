@@ -61,6 +61,9 @@ fn has_key(cx: &Context, note: &Note, key: KeyId) -> bool {
 /// A knob can take a note's subject away, and the note then goes with it.
 fn find(cx: &Context, note: &Note) -> Option<Subject> {
     let trace = cx.trace;
+    if note.on == NoteSubject::Late {
+        return trace.stage().late.first().copied().map(Subject::Event);
+    }
     if note.on == NoteSubject::Event {
         let is_it = |&id: &_| {
             let item = trace.item(id);

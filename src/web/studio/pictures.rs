@@ -69,7 +69,7 @@ impl WebTrace {
         svg(&self.print_with(painter, request, title), &painter.family, &painter.colours)
     }
 
-    /// The picture without margins or text, with `below` pixels to spare under it. It needs no canvas.
+    /// The picture without margins, with `below` pixels to spare under it. It needs no canvas.
     #[wasm_bindgen(js_name = stillSvg)]
     pub fn still_svg(
         &self,
@@ -82,7 +82,9 @@ impl WebTrace {
         let (request, typesetter): (scene::Request, _) = (from_js(request), Estimator(templates));
         let frame = scene::draw(&self.trace, &self.others, &request, &typesetter);
         let caption = caption::of(&self.trace, request.step.min(self.trace.last_step()));
-        svg(&still(frame, request.width, below, &caption, &typesetter), family, &colours)
+        let is_captioned =
+            self.trace.presentation().is_figure && self.trace.presentation().shows(Layer::Caption);
+        svg(&still(frame, request.width, below, &caption, is_captioned, &typesetter), family, &colours)
     }
 
     /// As `svg`, where there is no canvas to measure text with.

@@ -70,6 +70,7 @@ export class Compare implements Feature {
   }
 
   details(): TemplateResult | typeof nothing {
+    if (!this.context.session.settings.presentation.layers.includes('output')) return nothing;
     const { session, words } = this.context;
     if (session.view !== 'compare') return nothing;
     const { names, rows } = session.trace.differences(session.playback.step);
