@@ -6,17 +6,16 @@ import { parseArgs } from 'node:util';
 import { type DefaultTreeAdapterTypes, parse } from 'parse5';
 import { loadLesson } from '../player/features/lesson/catalog.js';
 import { type Base, baseOfLink, goToStart, PageScenario } from '../player/opening.js';
-import { variantsOf } from '../runtime/loading.js';
 import { chooseLanguage } from '../runtime/messages.js';
 import { toText } from '../runtime/scenario-text.js';
-import { finishNow } from '../runtime/scheduler.js';
 import { Session } from '../session/session.js';
-import { type StudioSession, type StudioTrace, studioBuild } from '../studio/build.js';
+import { type StudioSession, studioBuild } from '../studio/build.js';
 import { decodeScenario } from '../studio/decode.js';
 import { stillOf } from '../studio/still.js';
 import { WORDS } from '../studio/words.js';
 import { between } from './flags.js';
 import { readBytes, writeText } from './io.js';
+import { runVariants } from './scenario.js';
 
 type Element = DefaultTreeAdapterTypes.Element;
 type Parent = DefaultTreeAdapterTypes.ParentNode;
@@ -59,13 +58,11 @@ async function pictureOf(player: Element, language: string, page: Page): Promise
   if (!(await new PageScenario().loadInto(session, base, attribute))) return undefined;
   // A player opens empty unless it is told otherwise, and that is no picture to print.
   goToStart(session, base, attribute('start') ?? (base.linked ? null : 'end'));
-  for (const variant of session.view === 'compare' ? variantsOf(session.engine, () => session.trace) : [])
-    session.trace.compareWith(finishNow(variant) as StudioTrace);
-  const theme = (['light', 'dark'] as const).find((theme) => theme === attribute('theme'));
+  if (session.view === 'compare') runVariants(session.engine, session.trace);
   return stillOf(session, {
     words: WORDS[chooseLanguage([language])],
     width,
-    theme,
+    theme: attribute('theme'),
     controls: attribute('controls'),
   });
 }

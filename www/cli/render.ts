@@ -3,15 +3,12 @@
 import { parseArgs } from 'node:util';
 
 import type { Request } from '../runtime/generated.js';
-import { variantsOf } from '../runtime/loading.js';
-import { finishNow } from '../runtime/scheduler.js';
 import { VIEWS } from '../runtime/views.js';
-import type { StudioTrace } from '../studio/build.js';
 import { look } from '../studio/still.js';
 import { WORDS } from '../studio/words.js';
 import { between, oneOf } from './flags.js';
 import { print, writeText } from './io.js';
-import { runFile } from './scenario.js';
+import { runFile, runVariants } from './scenario.js';
 
 export async function render(args: string[]): Promise<void> {
   const text = { type: 'string' } as const;
@@ -42,8 +39,7 @@ export async function render(args: string[]): Promise<void> {
     width: between('width', values.width, 320, 4000) ?? 800,
     room: 520,
   };
-  for (const variant of request.view === 'compare' ? variantsOf(engine, () => trace) : [])
-    trace.compareWith(finishNow(variant) as StudioTrace);
+  if (request.view === 'compare') runVariants(engine, trace);
   const words = WORDS[oneOf('lang', values.lang, ['en', 'zh']) ?? 'en'];
   const { family, colours } = look(
     engine.wasm.Painter.inks(),

@@ -1,6 +1,7 @@
 // Runs the scenario in a file, for the commands that take one.
 
-import { Loading } from '../runtime/loading.js';
+import type { Engine } from '../runtime/engine.js';
+import { Loading, variantsOf } from '../runtime/loading.js';
 import { finishNow } from '../runtime/scheduler.js';
 import { type StudioTrace, studioBuild } from '../studio/build.js';
 import { decodeScenario } from '../studio/decode.js';
@@ -15,4 +16,9 @@ export async function runFile(file: string, parsed = false) {
   const loading = new Loading(engine, text, { parsed });
   const trace = finishNow(loading) as StudioTrace;
   return { engine, trace, scenario: loading.scenario };
+}
+
+/** Runs the other settings that the Compare view draws beside a trace. */
+export function runVariants(engine: Engine, trace: StudioTrace): void {
+  for (const variant of variantsOf(engine, () => trace)) trace.compareWith(finishNow(variant) as StudioTrace);
 }

@@ -5,16 +5,14 @@ import type { Ink } from '../runtime/generated.js';
 import type { Words } from '../runtime/messages.js';
 import type { StudioSession } from './build.js';
 
-export type Theme = 'light' | 'dark';
-
 /** What a figure puts under its picture, as player.css and bar.css have it. */
 const [BAR_HEIGHT, CAPTION_HEIGHT] = [40, 48];
 
-/** The player's own colours and fonts, from its style sheet. Without a theme they follow the page's. */
-export function look(inks: Ink[], chosen: Theme | undefined): { family: string; colours: string[] } {
+/** The player's own colours and fonts, from its style sheet. Unless `light` or `dark` is chosen, they follow the page's. */
+export function look(inks: Ink[], chosen: string | null): { family: string; colours: string[] } {
   const colour = (ink: Ink) =>
     new RegExp(`--${ink}: .*(light-dark\\((#\\w+), (#\\w+)\\))`).exec(theme)?.[
-      chosen ? (chosen === 'dark' ? 3 : 2) : 1
+      ['light', 'dark'].indexOf(chosen ?? '') + 2
     ] ?? '';
   const family = /--latecomer-font,([^)]*)/.exec(theme)?.[1] ?? '';
   return { family: family.replace(/\s+/g, ' ').trim(), colours: inks.map(colour) };
@@ -23,8 +21,8 @@ export function look(inks: Ink[], chosen: Theme | undefined): { family: string; 
 export interface Still {
   words: Words;
   width: number;
-  theme: Theme | undefined;
-  /** The element's attribute. */
+  /** The element's attributes. */
+  theme: string | null;
   controls: string | null;
 }
 

@@ -192,8 +192,7 @@ export class EmbedDialog {
     const { preview, figure, choices } = this;
     if (!figure.isOn || !preview?.isReady || !preview.element.isConnected) return undefined;
     const { session, words } = controllerOf(preview.element);
-    const theme = (['light', 'dark'] as const).find((theme) => theme === choices.theme);
-    return stillOf(session as StudioSession, { words, width: 620, theme, controls: null });
+    return stillOf(session as StudioSession, { words, width: 620, theme: choices.theme, controls: null });
   }
 
   private point(event: MouseEvent): void {
